@@ -1,0 +1,125 @@
+import { execFile } from 'node:child_process'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { promisify } from 'node:util'
+import { stringify } from 'yaml'
+
+export const REPO_ROOT: string = resolve(import.meta.dirname, '../../..')
+
+/** The entry script of the host under test. */
+export const DSH_BIN: string = join(
+  dirname(createRequire(import.meta.url).resolve('@deepseek-ai/dsh/package.json')),
+  'lib/bin.js',
+)
+
+/** A row that is added to the profile. A `name` that is a file URL loads a plugin written for the test. */
+export interface Row {
+  id: string
+  name: string | URL
+  config?: unknown
+}
+
+export interface Layer {
+  /** Config by row id. It replaces the row's own. */
+  config?: Record<string, unknown>
+  rows?: Row[]
+  /** Ids of rows to switch off. */
+  disable?: string[]
+}
+
+export interface HomeOptions extends Layer {
+  /** Folder names under `packages/`, or any spec that `dsh plugin add` takes. */
+  plugins?: string[]
+  profile?: string
+  /** Text by path inside the workspace. */
+  files?: Record<string, string>
+  env?: Record<string, string>
+  /** Where everything lives; a new temporary folder by default. */
+  root?: string
+}
+
+/** A DSH home, a user's home and a workspace that share nothing with the machine's own. */
+export interface Home {
+  root: string
+  dshHome: string
+  userHome: string
+  workspace: string
+  profile: string
+  /** The host's environment, with every address that it may call on `modelUrl`. */
+  env(modelUrl: string): NodeJS.ProcessEnv
+  /** `dsh plugin --profile <profile> <verb> …`, as a user runs it. */
+  plugin(verb: 'add' | 'remove', plugins: string[]): Promise<void>
+  /** Rewrites the profile's patch file. A running host picks it up. */
+  patch(layer: Layer): void
+  remove(): void
+}
+
+export function writeFiles(folder: string, files: Record<string, string | Uint8Array>): void {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), content)
+  }
+}
+
+const NOWHERE = 'http://127.0.0.1:9'
+
+export async function createHome(options: HomeOptions = {}): Promise<Home> {
+  const { profile = 'web', root = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-lean-'))) } = options
+  const [dshHome, userHome, workspace] = [join(root, 'dsh'), join(root, 'user'), join(root, 'workspace')]
+  for (const folder of [dshHome, userHome, workspace]) mkdirSync(folder, { recursive: true })
+
+  const hostEnv = (modelUrl: string) => ({
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(DSH|DEEPSEEK|PONYTAIL)_/.test(name))),
+    DSH_HOME: dshHome,
+    DSH_TELEMETRY_MODE: 'DISABLED',
+    DSH_TELEMETRY_OTLP_URL: NOWHERE,
+    DEEPSEEK_API_KEY: 'scripted',
+    DEEPSEEK_BASE_URL: modelUrl,
+    DEEPSEEK_SEARCH_BASE_URL: modelUrl,
+  })
+
+  const home: Home = {
+    root,
+    dshHome,
+    userHome,
+    workspace,
+    profile,
+    env: (modelUrl) => ({
+      ...hostEnv(modelUrl),
+      HOME: userHome,
+      USERPROFILE: userHome,
+      APPDATA: join(userHome, 'AppData'),
+      XDG_CONFIG_HOME: join(userHome, '.config'),
+      ...options.env,
+    }),
+    async plugin(verb, plugins) {
+      const args =
+        verb === 'add' ? ['--prefer-offline', ...plugins.map(toSpec)] : plugins.map((name) => `@dsh-lean/${name}`)
+      // pnpm keeps the real user's home, where its registry settings and its store are.
+      await promisify(execFile)(process.execPath, [DSH_BIN, 'plugin', '--profile', profile, verb, ...args], {
+        env: hostEnv(NOWHERE),
+      })
+    },
+    patch({ config = {}, rows = [], disable = [] }) {
+      const entries = [
+        ...(rows.length > 0 ? [{ insert: rows.map((row) => ({ ...row, name: String(row.name) })) }] : []),
+        ...Object.entries(config).map(([id, value]) => ({ id, config: value })),
+        ...disable.map((id) => ({ id, disabled: true })),
+      ]
+      writeFiles(join(dshHome, 'profiles', profile), { 'cordis.patch.yml': stringify(entries, { version: '1.1' }) })
+    },
+    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
+  }
+
+  if (options.plugins?.length) await home.plugin('add', options.plugins)
+  home.patch(options)
+  writeFiles(workspace, options.files ?? {})
+  return home
+}
+
+function toSpec(plugin: string): string {
+  return /^[a-z-]+$/.test(plugin) ? `file:${pathToFileURL(join(REPO_ROOT, 'packages', plugin)).pathname}` : plugin
+}

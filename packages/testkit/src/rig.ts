@@ -1,0 +1,51 @@
+import { createHome, type Home, type HomeOptions } from './home.ts'
+import { type Host, startHost } from './host.ts'
+import { type Model, startModel } from './model.ts'
+import { attachSession, type Session } from './session.ts'
+
+/** A real web host with its own home and a scripted model. `await using rig = await boot(…)` cleans up after it. */
+export interface Rig extends AsyncDisposable {
+  home: Home
+  model: Model
+  readonly host: Host
+  open(options?: { agentPreset?: string; cwd?: string }): Promise<Session>
+  attach(sessionId: string): Session
+  /** Stops the host, runs `meanwhile`, and starts it again; on the same port, which the stock system text names, unless told. */
+  restart(options?: { meanwhile?: () => unknown; newPort?: boolean; signal?: NodeJS.Signals }): Promise<void>
+  stop(): Promise<void>
+}
+
+export async function boot(options: HomeOptions = {}): Promise<Rig> {
+  const home = await createHome(options)
+  const model = await startModel()
+  const cleanUp = () => {
+    model.stop()
+    if (!options.root) home.remove()
+  }
+  let host = await startHost(home, home.env(model.url)).catch((error: unknown) => {
+    cleanUp()
+    throw error
+  })
+  const attach = (sessionId: string) => attachSession(() => host.api, model, sessionId)
+  const stop = () => host.stop().finally(cleanUp)
+
+  return {
+    home,
+    model,
+    get host() {
+      return host
+    },
+    attach,
+    async open(session) {
+      const created = await host.api.rpc<{ sessionId: string }>('session.create', { cwd: home.workspace, ...session })
+      return attach(created.sessionId)
+    },
+    async restart({ meanwhile, newPort, signal } = {}) {
+      await host.stop(signal)
+      await meanwhile?.()
+      host = await startHost(home, home.env(model.url), newPort ? 0 : host.port)
+    },
+    stop,
+    [Symbol.asyncDispose]: stop,
+  }
+}

@@ -1,0 +1,55 @@
+/** Adds a style sheet for as long as the plugin is loaded. */
+export function addStyles(ctx: { effect(start: () => () => void): void }, css: string): void {
+  ctx.effect(() => {
+    const sheet = document.head.appendChild(Object.assign(document.createElement('style'), { textContent: css }))
+    return () => sheet.remove()
+  })
+}
+
+/** Colours are the host's tokens, so light and dark follow its theme. */
+export const CARD_STYLES: string = `
+.lean-card {
+  box-sizing: border-box; display: flex; flex-direction: column; gap: 10px; min-width: 0; padding: 12px 14px;
+  border: 1px solid var(--dsw-alias-border-l2); border-radius: 12px; background: var(--dsw-alias-bg-layer-1);
+  color: var(--dsw-alias-label-primary); font: 13px/20px var(--dsw-font-family); text-align: left;
+}
+.lean-card[data-failed] strong { color: var(--dsw-alias-state-error-primary); }
+.lean-card header { display: flex; flex-direction: column; gap: 2px; }
+.lean-card header code { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; color: var(--dsw-alias-label-tertiary); }
+.lean-card strong { font-weight: 600; }
+.lean-card :is(strong, p, dd) { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
+.lean-card :is(code, pre) { font: 12px/18px var(--ds-font-family-code); }
+.lean-card pre {
+  margin: 0; padding: 8px 10px; max-height: 320px; overflow: auto; border-radius: 8px;
+  background: var(--dsw-alias-markdown-code-block); white-space: pre-wrap; overflow-wrap: anywhere;
+}
+.lean-card :is([data-tone='muted'], dt, th, [role='status']) { color: var(--dsw-alias-label-secondary); }
+.lean-card [data-tone='warning'] { padding-left: 8px; border-left: 3px solid var(--dsw-alias-state-warn-primary); }
+.lean-card dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 16px; margin: 0; }
+.lean-card table { width: 100%; border-collapse: collapse; }
+.lean-card :is(th, td) { padding: 3px 12px 3px 0; text-align: left; vertical-align: top; }
+.lean-card th {
+  position: sticky; top: 0; font-weight: 500; white-space: nowrap; background: var(--dsw-alias-bg-layer-1);
+  box-shadow: 0 1px var(--dsw-alias-border-l2);
+}
+.lean-card .lean-number { text-align: right; font-variant-numeric: tabular-nums; }
+.lean-card :is(input, button) {
+  padding: 4px 10px; border: 1px solid var(--dsw-alias-border-l3); border-radius: 8px;
+  background: transparent; color: inherit; font: inherit;
+}
+.lean-card input { flex: 1; min-width: 0; }
+.lean-card :is(button, summary) { cursor: pointer; }
+.lean-card button:hover { background: var(--dsw-alias-interactive-bg-hover); }
+.lean-card :focus-visible { outline: 2px solid var(--dsw-alias-state-business-primary); outline-offset: 1px; }
+.lean-row { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; }
+.lean-scroll { max-height: 340px; overflow: auto; }
+.lean-bars th { position: static !important; }
+.lean-bars i { display: block; height: 6px; margin: 2px 0; border-radius: 3px; background: var(--dsw-alias-label-caption); }
+.lean-bars i[data-now] { background: var(--dsw-alias-state-business-primary); }
+.lean-bars th i { display: inline-block; width: 10px; }
+.lean-bars td[aria-hidden] { width: 42%; }
+.lean-dock {
+  box-sizing: border-box; position: relative; flex: none; width: 100%; max-width: var(--dsh-composer-card-max-width);
+  max-height: 52vh; margin: 0 auto; overflow: auto; border-radius: 12px;
+}
+`

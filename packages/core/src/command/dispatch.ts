@@ -1,0 +1,70 @@
+import { UserError } from '../errors.ts'
+import { didYouMean } from '../nearest.ts'
+import { type Report, t, type Text } from '../report.ts'
+import { type Args, parseArgs } from './args.ts'
+
+export interface Subcommand<Call> {
+  /** The words that select it, such as `lazy keep`. Empty for the bare command. */
+  path: string
+  /** Its arguments: `<required>`, `[optional]`, and `…` where more may follow. The count is checked against this. */
+  args?: string
+  summary: Text
+  run(args: Args, call: Call): Report | Promise<Report>
+}
+
+/** Runs the subcommand that `input` selects. `help`, alone or after a group, is generated. */
+export async function dispatch<Call>(
+  command: string,
+  subcommands: readonly Subcommand<Call>[],
+  input: string,
+  call: Call,
+): Promise<Report> {
+  const typed = parseArgs(input)
+  const words = typed.words.map((word) => word.toLowerCase())
+  const usage = ({ path, args }: Subcommand<Call>) => [`/${command}`, path, args].filter(Boolean).join(' ')
+
+  // Follow the typed words down the tree of paths as far as they lead.
+  let depth = 0
+  let group = subcommands
+  for (const word of words) {
+    const deeper = group.filter((subcommand) => pathOf(subcommand)[depth] === word)
+    if (deeper.length === 0) break
+    group = deeper
+    depth += 1
+  }
+  const args = typed.after(depth)
+  const selected = group.find((subcommand) => pathOf(subcommand).length === depth)
+  const asksForHelp =
+    args.words.length === 1 && HELP.includes(words[depth] ?? '') && (!selected || group.length > 1 || depth === 0)
+
+  if (asksForHelp || (!selected && args.words.length === 0)) {
+    const rows = group.map((subcommand) => [usage(subcommand), subcommand.summary])
+    return {
+      title: t(`/${command} commands`, `/${command} 命令`),
+      blocks: [{ kind: 'table', head: [t('Command', '命令'), t('What it does', '作用')], rows }],
+    }
+  }
+  if (selected && accepts(selected, args.words.length)) return selected.run(args, call)
+  if (selected && (group.length === 1 || args.words.length === 0)) {
+    throw new UserError(t('Usage: ', '用法：'), usage(selected))
+  }
+  const unknown = args.words[0] ?? ''
+  const prefix = [`/${command}`, ...words.slice(0, depth)].join(' ')
+  throw new UserError(
+    t(`${prefix} has no subcommand "${unknown}".`, `${prefix} 没有子命令“${unknown}”。`),
+    didYouMean(unknown, ['help', ...group.flatMap((subcommand) => pathOf(subcommand)[depth] ?? [])]),
+    t(` See ${prefix} help.`, `参见 ${prefix} help。`),
+  )
+}
+
+const HELP = ['help', '--help', '-h']
+
+function pathOf({ path }: { path: string }): string[] {
+  return path.split(' ').filter(Boolean)
+}
+
+function accepts({ args = '' }: { args?: string }, count: number): boolean {
+  const slots = args.match(/<[^>]*>\S*|\[[^\]]*\]\S*/g) ?? []
+  const required = slots.filter((slot) => slot.startsWith('<')).length
+  return count >= required && (count <= slots.length || args.includes('…'))
+}

@@ -1,0 +1,31 @@
+import type { Context } from './host/types.ts'
+import { inLocale, joinText, type Text } from './report.ts'
+
+/** A failure that the user can put right, told in their language. */
+export class UserError extends Error {
+  readonly text: Text
+
+  constructor(...parts: Text[]) {
+    const text = joinText(parts)
+    super(inLocale(text, 'en'))
+    this.text = text
+  }
+}
+
+export function causeOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+const logged = new WeakMap<Context, Set<string>>()
+
+/** Runs `work` inside a turn. If it throws, the turn goes on without it and the cause is logged once. */
+export function contain<Result>(ctx: Context, work: () => Result): Result | undefined {
+  try {
+    return work()
+  } catch (error) {
+    const seen = logged.get(ctx) ?? new Set()
+    if (!seen.has(causeOf(error))) ctx.logger.warn(error)
+    logged.set(ctx, seen.add(causeOf(error)))
+    return undefined
+  }
+}

@@ -1,0 +1,67 @@
+import { readFileSync, statSync } from 'node:fs'
+import { mkdir } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { causeOf } from './errors.ts'
+
+/** A regular file's text, without BOM and with `\n` line ends. Throws the cause when it is unfit or past `maxBytes`. */
+export function readText(path: string, maxBytes: number): string {
+  const stats = statSync(path)
+  if (!stats.isFile()) throw new Error('not a regular file')
+  if (stats.size > maxBytes) throw new Error(`${stats.size} bytes is over the limit of ${maxBytes}`)
+  return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)).replaceAll('\r\n', '\n')
+}
+
+/** A missing file has neither a value nor a problem. */
+export interface FileState<Value> {
+  value?: Value
+  problem?: string
+}
+
+/** A reader cheap enough for every step: one `stat`, and a new parse only when the file has changed. */
+export function watchFile<Value>(
+  path: string,
+  maxBytes: number,
+  parse: (text: string) => Value,
+): () => FileState<Value> {
+  let stamp: string | undefined
+  let state: FileState<Value> = {}
+  return () => {
+    try {
+      const stats = statSync(path, { throwIfNoEntry: false })
+      const current = stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
+      if (current === stamp) return state
+      stamp = current
+      state = stats ? { value: parse(readText(path, maxBytes)) } : {}
+    } catch (error) {
+      state = { problem: `${path}: ${causeOf(error)}` }
+    }
+    return state
+  }
+}
+
+/** Replaces a file whole or not at all, making its folder if need be. */
+export async function writeAtomic(path: string, data: string | Uint8Array, mode = 0o600): Promise<void> {
+  const { writeFile } = await import('atomically')
+  await writeFile(path, data, { mode })
+}
+
+/** A holder refreshes its lock; one that has been silent this long was killed. */
+const STALE_LOCK_MS = 5000
+
+/** Runs `work` while no other process or caller holds the lock on `path`. */
+export async function withLock<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+  const { lock } = await import('proper-lockfile')
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 })
+  const release = await lock(path, {
+    realpath: false,
+    stale: STALE_LOCK_MS,
+    retries: { retries: 300, minTimeout: 5, maxTimeout: 100, randomize: true },
+    // The default throws from a timer, which would take the host down. The release below reports it.
+    onCompromised: () => {},
+  })
+  try {
+    return await work()
+  } finally {
+    await release()
+  }
+}

@@ -1,0 +1,53 @@
+import { contain } from '../errors.ts'
+import { literal } from '../literal.ts'
+import type { Agent, AssembleContext, Context, Prompt, PromptAssembly } from './types.ts'
+
+/**
+ * Lets `rewrite` change each agent's sections and contexts in place. Hide one with `text = ''`: later
+ * hosts keep the old text of a section that is left out. If `rewrite` throws, the prompt goes out unchanged.
+ *
+ * An `early` rewrite is seen by every `late` one, whatever the order of the bundles.
+ */
+export function rewritePrompt(
+  ctx: Context,
+  when: 'early' | 'late',
+  rewrite: (prompt: Prompt, agent: Agent, context: AssembleContext) => void,
+): void {
+  ctx.on(
+    'system-prompt/assemble',
+    async (_, context, next) => {
+      const assembly = await next()
+      const { agent } = context
+      if (!agent) return assembly
+      const draft = {
+        ...assembly,
+        sections: assembly.sections.map((section) => ({ ...section })),
+        contexts: assembly.contexts.map((entry) => ({ ...entry })),
+        variables: { ...assembly.variables },
+      }
+      return (
+        contain(ctx, () => {
+          rewrite(draft, agent, context)
+          return draft
+        }) ?? assembly
+      )
+    },
+    { prepend: when === 'late' },
+  )
+}
+
+/** What the agent's next request would hold. `marks` are passed on to every provider and rewrite. */
+export function assemblePrompt(ctx: Context, agent: Agent, marks: object = {}): Promise<PromptAssembly> {
+  return ctx.systemPrompt.assemble({ ...marks, agent, scope: agent })
+}
+
+/** The persona is one section on early hosts, and a prefix and a suffix on later ones. */
+export function isPersonaSection(name: string): boolean {
+  return /^deployment:persona(-prefix|-suffix)?$/.test(name)
+}
+
+export function setPersona(prompt: Prompt, text: string): void {
+  for (const section of prompt.sections.filter(({ name }) => isPersonaSection(name))) {
+    section.text = section.name.endsWith('-suffix') ? '' : literal(prompt, text)
+  }
+}

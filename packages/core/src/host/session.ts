@@ -1,0 +1,51 @@
+import type { Agent, Context, SessionEvent, ToolSchema } from './types.ts'
+
+type Session = Agent['session']
+
+function eventsOf(session: Session & { snapshotEvents?: () => readonly SessionEvent[] }): readonly SessionEvent[] {
+  return session.snapshotEvents?.() ?? session.events
+}
+
+/**
+ * State derived from a session's own log, so that resume, fork and compaction keep it.
+ * Each event is applied once, when the state is next read.
+ */
+export function foldSession<State>(
+  initial: () => State,
+  apply: (state: State, event: SessionEvent) => void,
+): (agent: Pick<Agent, 'session'>) => State {
+  const folds = new WeakMap<Session, { state: State; applied: number }>()
+  return ({ session }) => {
+    const fold = folds.get(session) ?? { state: initial(), applied: 0 }
+    folds.set(session, fold)
+    if (fold.applied === session.seq) return fold.state
+    const events = eventsOf(session)
+    for (let event = events[fold.applied]; event; event = events[fold.applied]) {
+      fold.applied += 1
+      apply(fold.state, event)
+    }
+    return fold.state
+  }
+}
+
+/** Whether the model still sees the message logged at `seq`: compaction and pruning have not replaced it. */
+export function isInHistory(agent: Agent, seq: number): boolean {
+  return agent.session.surface.nodes.includes(seq)
+}
+
+/** The tools of the session's latest request, from before a restart too. */
+export function lastSentTools(agent: Agent): readonly ToolSchema[] {
+  return agent.session.requestHeader()?.tools ?? []
+}
+
+export function isSubagent(agent: Agent): boolean {
+  return agent.session.header.origin === 'subagent'
+}
+
+export function workspaceOf(agent: Agent): string {
+  return agent.session.header.cwd ?? process.cwd()
+}
+
+export function presetOf(ctx: Context, agent: Agent): string | undefined {
+  return ctx.get('agentPresets')?.composedPreset(agent.ctx)
+}

@@ -1,0 +1,108 @@
+import { contain } from '../errors.ts'
+import type { Agent, AssembleContext, Context, ToolSchema } from './types.ts'
+
+/** The tools that an agent may use: what other masks forbid is not here. */
+export interface Catalog {
+  /** From the host, the preset, MCP servers and plugins, sorted by name. */
+  readonly inherited: ReadonlyMap<string, ToolSchema>
+  /** Registered on the agent itself, such as a subagent's report. No mask hides these. */
+  readonly own: ReadonlyMap<string, ToolSchema>
+}
+
+export interface ToolRegistry {
+  /** The same object until a tool or a mask changes. */
+  catalog(agent: Agent): Catalog
+  /**
+   * Lets `choose` say which inherited tools a request lists, and in what words; `undefined` leaves it to the host.
+   * Only the listing changes. Every tool of the catalog stays callable, through the host's whole pipeline.
+   */
+  declare(choose: (agent: Agent, context: AssembleContext) => ToolSchema[] | undefined): void
+}
+
+/**
+ * Hides every inherited tool but those in `allow`, also ones that arrive later, until the result is called.
+ * The mask belongs to the agent, so a plugin lifts it itself when it is unloaded.
+ */
+export function maskTools(agent: Agent, allow: readonly string[]): () => void {
+  return agent.ctx.tools.restrict({ allow })
+}
+
+function listTools(ctx: Context, agent: Agent): Map<string, ToolSchema> {
+  const tools: Context['tools'] & { getAll?: (agent: Agent) => readonly ToolSchema[] } = ctx.tools
+  const listed = tools.getAll?.(agent) ?? tools.schemas(agent)
+  return new Map(
+    listed
+      .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+      .map(({ name, description, parameters }) => [name, { name, description, parameters }]),
+  )
+}
+
+export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
+  let catalogs = new WeakMap<Agent, Catalog>()
+  let lift: (() => void) | undefined
+
+  // Our own brief mask is announced as a change too, and is none.
+  ctx.on('tools/change', () => {
+    if (!lift) catalogs = new WeakMap()
+  })
+  ctx.on('agent-preset/selected', () => {
+    catalogs = new WeakMap()
+  })
+
+  function mask(agent: Agent): void {
+    lift = () => {}
+    try {
+      lift = maskTools(agent, [])
+    } catch (error) {
+      unmask()
+      throw error
+    }
+  }
+
+  function unmask(): void {
+    lift?.()
+    lift = undefined
+  }
+
+  function catalog(agent: Agent): Catalog {
+    const known = catalogs.get(agent)
+    if (known) return known
+    const inherited = listTools(ctx, agent)
+    mask(agent)
+    try {
+      const own = listTools(ctx, agent)
+      for (const name of own.keys()) inherited.delete(name)
+      const fresh = { inherited, own }
+      catalogs.set(agent, fresh)
+      return fresh
+    } finally {
+      unmask()
+    }
+  }
+
+  // An assembly reads variables, then tool providers in order, then sections, all in one tick. So a variable
+  // masks the host's provider, and ours lifts the mask and lists the chosen tools. Nothing else ever meets
+  // the mask, the host copies no schema that it will not send, and `assembly.tools` is not needed.
+  function declare(choose: Parameters<ToolRegistry['declare']>[0]): void {
+    let chosen: ToolSchema[] = []
+    ctx.systemPrompt.variable(`${plugin.replaceAll('-', '_')}_tools`, (context) => {
+      unmask()
+      contain(ctx, () => {
+        const schemas = context.agent && choose(context.agent, context)
+        if (!context.agent || !schemas) return
+        chosen = schemas
+        mask(context.agent)
+        // In case another plugin's provider throws before ours runs.
+        queueMicrotask(unmask)
+      })
+      return ''
+    })
+    ctx.systemPrompt.tools(() => {
+      const schemas = lift ? chosen : []
+      unmask()
+      return { schemas }
+    })
+  }
+
+  return { catalog, declare }
+}

@@ -1,0 +1,1 @@
+export { choice, defineConfig, explain, type ConfigOf, type PluginConfig } from './config.ts'

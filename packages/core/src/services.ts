@@ -1,0 +1,39 @@
+import type { Agent } from './host/types.ts'
+import type { Report } from './report.ts'
+
+// No plugin imports another. Each offers a service with `ctx.provide`, and asks for the others' with `ctx.get` when it needs them.
+
+export interface MaxCompactService {
+  /** The row's `ponytailDefault`. */
+  ponytailDefault(): string | undefined
+  /** Whether the user's `/mc persona` replaces this agent's persona. */
+  overridesPersona(agent: Agent): boolean
+}
+
+/** What `/mc pt` calls. A level is passed as typed; a bad one throws. */
+export interface PonytailService {
+  levels(agent: Agent): Promise<Report>
+  /** The level is kept by the logged `/mc pt <level>` command, which ponytail-rules reads back. */
+  setSessionLevel(agent: Agent, level: string): Promise<Report>
+  setBaseline(agent: Agent, level: string): Promise<Report>
+  skills(agent: Agent): Promise<Report>
+}
+
+export interface AnchorService {
+  /** Whether the agent's next request is its anchored opening, to which other plugins add nothing. */
+  isOpening(agent: Agent): boolean
+}
+
+export interface SkillActionsService {
+  /** Whether this message of the user would bring up a skill. Changes nothing. */
+  wouldActivate(agent: Agent, message: string): boolean
+}
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    leanMaxCompact: MaxCompactService
+    leanPonytail: PonytailService
+    leanAnchor: AnchorService
+    leanSkillActions: SkillActionsService
+  }
+}

@@ -1,0 +1,3 @@
+import { hostHalf } from '../../tsdown.base.ts'
+
+export default hostHalf

@@ -1,0 +1,26 @@
+// `npm run bench -- [suite…]`: each file in suites/ exports `measure`, which yields its figures.
+import { readdirSync } from 'node:fs'
+import { cpus, totalmem } from 'node:os'
+import { basename } from 'node:path'
+import type { Figure } from './figures.ts'
+
+const suites = readdirSync(new URL('suites', import.meta.url)).map((file) => basename(file, '.ts'))
+const asked = process.argv.slice(2)
+const unknown = asked.find((name) => !suites.includes(name))
+if (unknown) {
+  console.error(`There is no suite "${unknown}". Suites: ${suites.join(', ')}`)
+  process.exit(1)
+}
+
+console.log(`${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`)
+for (const suite of asked.length > 0 ? asked : suites) {
+  console.log(`\n${suite}`)
+  const { measure } = (await import(`./suites/${suite}.ts`)) as { measure: () => AsyncIterable<Figure> }
+  for await (const { name, value, unit = '', note = '' } of measure()) {
+    const shown = value.toLocaleString(
+      'en',
+      value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
+    )
+    console.log(`  ${name.padEnd(72)} ${shown.padStart(10)} ${unit.padEnd(7)} ${note}`.trimEnd())
+  }
+}

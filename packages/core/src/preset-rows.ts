@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module'
+import type * as Yaml from 'yaml'
 import type { Document, YAMLMap } from 'yaml'
 import { UserError } from './errors.ts'
 import { didYouMean } from './nearest.ts'
@@ -10,6 +12,8 @@ export interface PresetRecipe {
   name?: string
   /** The source's own when omitted. */
   description?: string
+  /** Stands for what `edit` does. While it and the source stay the same, installing again parses nothing. */
+  revision?: string
   /** Changes the source's rows in place. */
   edit(composition: Document): void
 }
@@ -24,10 +28,12 @@ export interface PresetRow {
   node: YAMLMap
 }
 
+/** Loaded on first use, and without waiting: a step cannot wait to learn what its preset holds. */
+export const loadYaml = (): typeof Yaml => createRequire(import.meta.url)('yaml') as typeof Yaml
+
 /** Parses a composition. `!!js` values keep their tag in the document and become the loader's expression objects in `toJS()`. */
-export async function parseComposition(text: string): Promise<Document> {
-  const { parseDocument } = await import('yaml')
-  const document = parseDocument(text, {
+export function parseComposition(text: string): Document {
+  const document = loadYaml().parseDocument(text, {
     customTags: [
       {
         tag: 'tag:yaml.org,2002:js',

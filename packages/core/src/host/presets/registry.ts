@@ -1,3 +1,4 @@
+import { causeOf } from '../../errors.ts'
 import { parseComposition } from '../../preset-rows.ts'
 import type { Context } from '../types.ts'
 import type { PresetShelf } from './shelf.ts'
@@ -21,8 +22,24 @@ export function isRegistry(presets: object): presets is Registry {
   return 'register' in presets
 }
 
-export function registryShelf(ctx: Context, registry: Registry): PresetShelf {
+export async function registryShelf(ctx: Context, registry: Registry): Promise<PresetShelf> {
   const installed = new Map<string, () => Promise<void>>()
+  let texts = new Map<string, string>()
+
+  async function readAll(): Promise<void> {
+    try {
+      const documents = (await registry.list()).map(
+        async ({ id }) => [id, (await registry.readDocument(id)).content] as const,
+      )
+      texts = new Map(await Promise.all(documents))
+    } catch (error) {
+      ctx.logger.warn(`the presets could not be read: ${causeOf(error)}`)
+    }
+  }
+  // These hosts wait for `agent/created` before the agent's first step.
+  ctx.on('agent/created', readAll as () => void)
+  ctx.on('agent-preset/selected', () => void readAll())
+  await readAll()
 
   async function uninstall(id: string) {
     await installed.get(id)?.()
@@ -34,13 +51,15 @@ export function registryShelf(ctx: Context, registry: Registry): PresetShelf {
   return {
     list: async () => (await registry.list()).map((preset) => ({ ...preset, official: SHIPPED.includes(preset.id) })),
     read: async (id) => parseComposition((await registry.readDocument(id)).content),
+    peek: (id) => texts.get(id),
     async install(recipe) {
       const source = await registry.readDocument(recipe.from)
-      const composition = await parseComposition(source.content)
+      const composition = parseComposition(source.content)
       recipe.edit(composition)
       await uninstall(recipe.id)
       const { id, name = id, description = source.description } = recipe
       installed.set(id, await registry.register({ id, name, description, plugins: composition.toJS() }))
+      await readAll()
       return {}
     },
     uninstall,

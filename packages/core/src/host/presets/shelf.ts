@@ -18,6 +18,8 @@ export interface PresetInfo {
 export interface PresetShelf {
   list(): Promise<PresetInfo[]>
   read(id: string): Promise<Document>
+  /** The composition's text, without waiting. For the preset of a live agent, or one that ships with the host. */
+  peek(id: string): string | undefined
   /** Derives the preset and puts it in the host's picker. Files that `owner` did not write as they are stay, and their folder is returned. */
   install(recipe: PresetRecipe): Promise<{ handEdited?: string }>
   /** Removes a preset that `owner` installed. One with hand edits stays, and its folder is returned. */
@@ -26,20 +28,35 @@ export interface PresetShelf {
   mountProblem(id: string): Promise<string | undefined>
 }
 
+export interface PresetJob {
+  /** An `apply` that awaits this keeps the host from announcing itself until presets on disk are written. */
+  beforeFirstSession(): Promise<void>
+}
+
+const DISK_PRESETS_PLUGIN = '@deepseek-ai/dsh-agent-presets'
+
 /** Runs `job` once the host's presets can be read; never, in a profile without presets. A failure is logged. */
 export function whenPresetsReady(
   ctx: Context,
   owner: string,
   job: (shelf: PresetShelf, scope: Context) => Promise<void>,
-): void {
-  ctx.inject(['agentPresets', 'loader'], async (scope) => {
+): PresetJob {
+  const fiber = ctx.inject(['agentPresets', 'loader'], async (scope) => {
     const presets: object = scope.agentPresets
     const report = (error: unknown) => ctx.logger.warn(`${owner}: ${causeOf(error)}`)
     if (!isRegistry(presets)) return job(diskShelf(scope.agentPresets, owner), scope).catch(report)
     // A registry fills as rows load, and waits for the loader, which waits for us: so this is not awaited.
     void scope.loader
       .await()
-      .then(() => job(registryShelf(scope, presets), scope))
+      .then(async () => job(await registryShelf(scope, presets), scope))
       .catch(report)
   })
+  return {
+    // The loader waits for rows and not for what they inject, and a profile without presets must still boot.
+    async beforeFirstSession() {
+      const rows = [...(ctx.get('loader')?.entries() ?? [])].filter((row) => row.options.name === DISK_PRESETS_PLUGIN)
+      await Promise.allSettled(rows.map((row) => row.refresh().then(() => row.fiber?.await())))
+      await fiber.await()
+    },
+  }
 }

@@ -1,4 +1,4 @@
-import type { Prompt } from './host/types.ts'
+import type { Prompt, Section } from './host/types.ts'
 
 /**
  * Section or context text that reaches the model as typed. The host fails the turn on an unknown
@@ -9,6 +9,11 @@ export function literal(prompt: Prompt, text: string): string {
   const name = `dsh_lean_literal_${Object.keys(prompt.variables).length}`
   prompt.variables[name] = text
   return `{{${name}}}`
+}
+
+/** Gives a section this text, as typed. */
+export function setText(prompt: Prompt, section: Section & { interpolate?: boolean }, text: string): void {
+  section.text = section.interpolate === false ? text : literal(prompt, text)
 }
 
 /** A section's or context's text as the model will read it. */

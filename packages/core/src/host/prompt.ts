@@ -1,5 +1,5 @@
 import { contain } from '../errors.ts'
-import { literal } from '../literal.ts'
+import { setText } from '../literal.ts'
 import type { Agent, AssembleContext, Context, Prompt, PromptAssembly } from './types.ts'
 
 /**
@@ -48,6 +48,6 @@ export function isPersonaSection(name: string): boolean {
 
 export function setPersona(prompt: Prompt, text: string): void {
   for (const section of prompt.sections.filter(({ name }) => isPersonaSection(name))) {
-    section.text = section.name.endsWith('-suffix') ? '' : literal(prompt, text)
+    setText(prompt, section, section.name.endsWith('-suffix') ? '' : text)
   }
 }

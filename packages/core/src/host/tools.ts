@@ -16,8 +16,11 @@ export interface ToolRegistry {
    * Lets `choose` say which inherited tools a request lists, and in what words; `undefined` leaves it to the host.
    * Only the listing changes. Every tool of the catalog stays callable, through the host's whole pipeline.
    */
-  declare(choose: (agent: Agent, context: AssembleContext) => ToolSchema[] | undefined): void
+  declare(choose: (agent: Agent, context: AssembleContext) => Declaration | undefined): void
 }
+
+/** Exactly these tools, or all that the host would list but these. */
+export type Declaration = { tools: ToolSchema[] } | { without: string[] }
 
 /**
  * Hides every inherited tool but those in `allow`, also ones that arrive later, until the result is called.
@@ -49,10 +52,10 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
     catalogs = new WeakMap()
   })
 
-  function mask(agent: Agent): void {
+  function mask(agent: Agent, filter: { allow: [] } | { deny: string[] }): void {
     lift = () => {}
     try {
-      lift = maskTools(agent, [])
+      lift = agent.ctx.tools.restrict(filter)
     } catch (error) {
       unmask()
       throw error
@@ -68,7 +71,7 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
     const known = catalogs.get(agent)
     if (known) return known
     const inherited = listTools(ctx, agent)
-    mask(agent)
+    mask(agent, { allow: [] })
     try {
       const own = listTools(ctx, agent)
       for (const name of own.keys()) inherited.delete(name)
@@ -84,25 +87,41 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
   // masks the host's provider, and ours lifts the mask and lists the chosen tools. Nothing else ever meets
   // the mask, the host copies no schema that it will not send, and `assembly.tools` is not needed.
   function declare(choose: Parameters<ToolRegistry['declare']>[0]): void {
-    let chosen: ToolSchema[] = []
-    ctx.systemPrompt.variable(`${plugin.replaceAll('-', '_')}_tools`, (context) => {
+    let chosen: ToolSchema[] | undefined
+    let restoreStep: (() => void) | undefined
+    function finish() {
       unmask()
+      restoreStep?.()
+      chosen = restoreStep = undefined
+    }
+
+    ctx.systemPrompt.variable(`${plugin.replaceAll('-', '_')}_tools`, (context) => {
+      finish()
       contain(ctx, () => {
-        const schemas = context.agent && choose(context.agent, context)
-        if (!context.agent || !schemas) return
-        chosen = schemas
-        mask(context.agent)
-        // In case another plugin's provider throws before ours runs.
-        queueMicrotask(unmask)
+        const declaration = context.agent && choose(context.agent, context)
+        if (!context.agent || !declaration) return
+        // Ends a `without` mask, which sections that list tools must meet too, and any other if a provider throws.
+        queueMicrotask(finish)
+        restoreStep = detachStep(context)
+        mask(context.agent, 'tools' in declaration ? { allow: [] } : { deny: declaration.without })
+        if ('tools' in declaration) chosen = declaration.tools
       })
       return ''
     })
     ctx.systemPrompt.tools(() => {
-      const schemas = lift ? chosen : []
-      unmask()
-      return { schemas }
+      const schemas = chosen
+      if (schemas) finish()
+      return { schemas: schemas ?? [] }
     })
   }
 
   return { catalog, declare }
+}
+
+/** Later hosts capture a step's tools before the assembly, and list those whatever the masks. Without them they list the live ones. */
+function detachStep(context: AssembleContext & { toolSet?: unknown; toolStep?: unknown }): () => void {
+  const { toolSet, toolStep } = context
+  if (!toolSet && !toolStep) return () => {}
+  Object.assign(context, { toolSet: undefined, toolStep: undefined })
+  return () => Object.assign(context, { toolSet, toolStep })
 }

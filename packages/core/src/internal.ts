@@ -12,6 +12,7 @@ export { foldSession, isInHistory, isSubagent, lastSentTools, presetOf, workspac
 export { type Catalog, maskTools, openToolRegistry, type ToolRegistry } from './host/tools.ts'
 export { callTool } from './host/call-tool.ts'
 export { toolResultOf } from './host/results.ts'
+export { credentialsFile, hasWebUi, topSessionOf, workingDirectoryOf } from './host/surroundings.ts'
 export type * from './host/types.ts'
 export { literal, resolveVariables, setText } from './literal.ts'
 export { didYouMean, nearest } from './nearest.ts'

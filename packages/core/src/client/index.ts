@@ -1,4 +1,5 @@
 export { inLocale, t, type Report, type Text } from '../report.ts'
+export { estimateTokens } from '../tokens.ts'
 export { type CommandViewProps, mountCommandCard } from './command-card.tsx'
 export {
   CLIENT_SERVICES,

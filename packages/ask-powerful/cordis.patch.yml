@@ -1,0 +1,3 @@
+- insert:
+    - id: ask-powerful
+      name: '@dsh-lean/ask-powerful'

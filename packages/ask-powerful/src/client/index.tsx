@@ -1,0 +1,38 @@
+import {
+  addStyles,
+  Card,
+  CLIENT_SERVICES,
+  type ClientContext,
+  type CommandViewProps,
+  mountCommandCard,
+  mountToolView,
+  t,
+  type ToolViewProps,
+} from '@dsh-lean/core/internal/client'
+import { listedIds, readyId } from '../handle.ts'
+import { PLUGIN, TOOL } from '../names.ts'
+import { PromptCard, PromptList } from './prompt-card.tsx'
+import { STYLES } from './styles.ts'
+
+export const inject: string[] = CLIENT_SERVICES
+
+export function apply(ctx: ClientContext): Promise<void> {
+  function ToolView({ call: { result } }: ToolViewProps) {
+    if (!result) return <Card label={TOOL} title={t('Building the prompt…', '正在生成提示词…')} />
+    const id = readyId(result.text)
+    if (id === undefined) return <Card label={TOOL} title={result.text} failed={result.isError} />
+    return <PromptCard ctx={ctx} label={TOOL} id={id} />
+  }
+
+  function CommandView({ node: { outcome }, children }: CommandViewProps) {
+    const text = outcome?.kind === 'success' ? (outcome.text ?? '') : ''
+    const id = readyId(text)
+    if (id !== undefined) return <PromptCard ctx={ctx} label="/ask-powerful" id={id} />
+    const ids = listedIds(text)
+    return ids.length > 0 ? <PromptList ctx={ctx} ids={ids} problems={text.split('\n\n').slice(2)} /> : children
+  }
+
+  addStyles(ctx, STYLES)
+  mountToolView(ctx, TOOL, ToolView)
+  return mountCommandCard(ctx, PLUGIN, CommandView)
+}

@@ -1,0 +1,73 @@
+import { t, type Text, UserError } from '@dsh-lean/core/internal'
+import type { Settings } from '../config.ts'
+import { type Line, redact } from '../secrets/redact.ts'
+import { isKeyFile } from './credentials.ts'
+import { CREDENTIALS, NOT_TEXT, Withheld } from './refusals.ts'
+import { readWindow } from './window.ts'
+import type { WorkspaceFile } from './workspace.ts'
+
+export interface Span {
+  start?: number
+  end?: number
+}
+
+export interface Excerpt {
+  firstLine: number
+  lines: Line[]
+  /** The setting that ended it before the span did. */
+  limit?: keyof Settings
+  endsInMidLine: boolean
+  /** Set when the span reaches past the end of the file. */
+  note?: Text
+}
+
+/** How far around an excerpt secrets are looked for: past the longest key block, and past the longest token. */
+const MARGIN = { before: 32_768, after: 16_384 }
+
+export async function readExcerpt(file: WorkspaceFile, { start = 1, end }: Span, settings: Settings): Promise<Excerpt> {
+  if (start < 1)
+    throw new UserError(t(`start is ${start}, but lines count from 1`, `start 为 ${start}，但行号从 1 开始`))
+  if (end !== undefined && end < start) {
+    throw new UserError(t(`lines ${start}-${end} run backwards`, `行范围 ${start}-${end} 起止颠倒`))
+  }
+  const charLimit = settings.maxFileChars < settings.maxPromptChars ? 'maxFileChars' : 'maxPromptChars'
+  const maxChars = settings[charLimit]
+  const keep = { before: MARGIN.before, after: maxChars + MARGIN.after }
+  const { opening, before, text, skipped } = await readWindow(await file.stream(), start, keep)
+  if (isKeyFile(opening)) throw new Withheld(CREDENTIALS)
+  if (text === '' && start > 1) {
+    throw new UserError(
+      t(`start is ${start}, but the file ends at line ${skipped}`, `start 为 ${start}，但文件只有 ${skipped} 行`),
+    )
+  }
+
+  const spanLines = (end ?? Infinity) - start + 1
+  const spanEnd = endOfLines(text, spanLines)
+  const linesEnd = endOfLines(text, Math.min(spanLines, settings.maxSnippetLines))
+  const charsEnd = text.length <= maxChars ? text.length : text.lastIndexOf('\n', maxChars) + 1 || maxChars
+  const length = Math.min(linesEnd, charsEnd)
+  if (text.slice(0, length).includes('\0')) throw new UserError(NOT_TEXT)
+
+  const lines = await redact(before + text.slice(0, length + MARGIN.after), before.length, before.length + length)
+  const lastLine = start + lines.length - 1
+  const limit = length === spanEnd ? undefined : length === linesEnd ? 'maxSnippetLines' : charLimit
+  const overshoots = !limit && end !== undefined && end > lastLine
+  return {
+    firstLine: start,
+    lines,
+    limit,
+    endsInMidLine: limit !== undefined && text[length - 1] !== '\n',
+    note: overshoots
+      ? t(`the file ends at line ${lastLine}, not ${end}`, `文件只到第 ${lastLine} 行，不到 ${end}`)
+      : undefined,
+  }
+}
+
+/** The offset just past the first `count` lines. */
+function endOfLines(text: string, count: number): number {
+  let offset = 0
+  for (let line = 0; line < count && offset < text.length; line += 1) {
+    offset = text.indexOf('\n', offset) + 1 || text.length
+  }
+  return offset
+}

@@ -1,0 +1,21 @@
+// All that the session log holds of a prompt is one line with its id. Cards, forks and the quota work from that line.
+
+/** When the prompt was made, in base 36, then a digest of the session that it belongs to. */
+export const ID_PATTERN = '[0-9a-z]{9}-[0-9a-f]{8}'
+
+const READY = new RegExp(String.raw`^Prompt ready: (?:.*[\\/])?(${ID_PATTERN})(?:\.md)? \(`)
+const LISTED = new RegExp(String.raw`(${ID_PATTERN})(?:\.md)?$`, 'gm')
+
+/** `where` is the prompt's id, or the path of its file. */
+export function readyLine(where: string, chars: number): string {
+  return `Prompt ready: ${where} (${chars} characters).`
+}
+
+export function readyId(text: string): string | undefined {
+  return READY.exec(text)?.[1]
+}
+
+/** The ids that end the lines of a list. */
+export function listedIds(text: string): string[] {
+  return [...text.matchAll(LISTED)].flatMap((match) => match[1] ?? [])
+}

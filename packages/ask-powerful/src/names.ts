@@ -1,0 +1,2 @@
+export const PLUGIN = 'ask-powerful'
+export const TOOL = 'ask_powerful_model'

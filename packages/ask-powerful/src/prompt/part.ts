@@ -1,0 +1,48 @@
+import { inLocale, t, type Text } from '@dsh-lean/core/internal'
+import type { Line } from '../secrets/redact.ts'
+import { WORDS } from './words.ts'
+
+/** A titled stretch of the prompt: a field, an excerpt or a diff. */
+export interface Part {
+  title: Text
+  lines: Line[]
+  /** The language on its fence. Prose has none. */
+  syntax?: string
+  /** Set for an excerpt, whose lines are numbered from here. */
+  firstLine?: number
+  /** Set when `lines` stop short of what was asked for. */
+  cut?: 'at-line-end' | 'in-mid-line'
+  /** Said after the title. */
+  remark?: Text
+}
+
+export const GAP = '\n\n'
+
+export function linesOf({ firstLine, lines }: Part): [first: number, last: number] | undefined {
+  return firstLine === undefined || lines.length === 0 ? undefined : [firstLine, firstLine + lines.length - 1]
+}
+
+export function renderPart(part: Part, language: string): string {
+  const { title, lines, syntax, cut, remark } = part
+  const [first, last] = linesOf(part) ?? []
+  const width = String(last).length
+  const numbered = (text: string, index: number) =>
+    first === undefined ? text : `${String(first + index).padStart(width)}|${text && ` ${text}`}`
+  const body = lines.map(({ text }, index) => numbered(text, index)).join('\n')
+  const range = first === undefined ? '' : t(` (lines ${first}-${last})`, `（第 ${first}-${last} 行）`)
+  const say = (text: Text) => inLocale(text, language)
+
+  return [
+    `## ${say(title)}${say(range)}`,
+    ...(remark === undefined ? [] : [say(remark)]),
+    // Prose that holds a fence of its own could leave it open and swallow the rest.
+    syntax !== undefined || /```|~~~/.test(body) ? fenced(body, syntax ?? 'markdown') : body,
+    ...(cut ? [say(cut === 'in-mid-line' ? WORDS.cutInLine : WORDS.cut)] : []),
+  ].join(GAP)
+}
+
+function fenced(body: string, syntax: string): string {
+  const longest = (body.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}${syntax}\n${body}\n${fence}`
+}

@@ -1,0 +1,31 @@
+import { inLocale } from '@dsh-lean/core/internal'
+import { readyLine } from './handle.ts'
+import type { Item, Prompt } from './store/record.ts'
+
+/** What the model is told. It holds nothing of the prompt's text. */
+export function statusOf(prompt: Prompt, hasPage: boolean): string {
+  const cut = prompt.items.filter(({ state }) => state === 'cut').length
+  return [
+    readyLine(hasPage ? prompt.id : (prompt.path ?? prompt.id), prompt.text.length),
+    nextStep(prompt, hasPage),
+    ...(cut > 0 ? [`Cut for size: ${cut} of ${prompt.items.length} parts.`] : []),
+    ...prompt.items.filter(({ state }) => state === 'left-out' || state === 'adjusted').map(describe),
+  ].join('\n')
+}
+
+function nextStep({ by }: Prompt, hasPage: boolean): string {
+  const isSubagent = by === 'subagent'
+  if (!hasPage) {
+    return isSubagent
+      ? 'Do not read it. Stop and report this path for the user.'
+      : 'Do not read it. Give the user this path and wait.'
+  }
+  return isSubagent
+    ? 'Stop and report that the user must copy it with /ask-powerful in the main session.'
+    : "The user copies it from the card. End your turn and wait for the user's reply."
+}
+
+export function describe({ name, state, notes }: Item): string {
+  const said = notes.map((note) => inLocale(note, 'en')).join('; ')
+  return `${state === 'left-out' ? 'Left out ' : ''}${inLocale(name, 'en')}: ${said}.`
+}

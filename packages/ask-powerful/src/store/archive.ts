@@ -1,0 +1,78 @@
+import { hash } from 'node:crypto'
+import { explain } from '@dsh-lean/core'
+import { causeOf } from '@dsh-lean/core/internal'
+import { ID_PATTERN } from '../handle.ts'
+import { FORMAT_VERSION, type Prompt, PromptRecord } from './record.ts'
+import type { Shelf } from './shelf.ts'
+
+export const KEPT_DAYS = 30
+export const KEPT_PROMPTS = 200
+
+/** The prompts of a profile: `<id>.md` is the text and `<id>.json` the rest. Neither changes once written. */
+export interface Archive {
+  save(sessionId: string, prompt: Omit<Prompt, 'id' | 'path'>): Promise<Prompt>
+  /** Null once it has gone. Throws, with path and cause, if it cannot be read. */
+  load(id: string): Promise<Prompt | null>
+  /** The ids still kept that were saved for the session or are among `also`, oldest first. */
+  find(sessionId: string, also: ReadonlySet<string>): Promise<string[]>
+  /** Removes what is older than `KEPT_DAYS` or not among the newest `KEPT_PROMPTS`. */
+  prune(): Promise<void>
+}
+
+const FILE_NAME = new RegExp(String.raw`^(${ID_PATTERN})\.(?:md|json)$`)
+const DAY_MS = 24 * 60 * 60 * 1000
+
+// An id holds its time and its session, so that finding and pruning open no file.
+const stampOf = (time: number) => time.toString(36).padStart(9, '0')
+const digestOf = (sessionId: string) => hash('sha256', sessionId).slice(0, 8)
+
+export function openArchive(shelf: Shelf): Archive {
+  let lastTime = 0
+
+  async function allIds(): Promise<string[]> {
+    const ids = (await shelf.names()).flatMap((name) => FILE_NAME.exec(name)?.[1] ?? [])
+    return [...new Set(ids)].sort()
+  }
+
+  async function prune(): Promise<void> {
+    const ids = await allIds()
+    const oldest = stampOf(Date.now() - KEPT_DAYS * DAY_MS)
+    const expired = ids.filter((id, index) => id < oldest || index < ids.length - KEPT_PROMPTS)
+    await Promise.all(expired.flatMap((id) => [shelf.remove(`${id}.md`), shelf.remove(`${id}.json`)]))
+  }
+
+  return {
+    prune,
+    async save(sessionId, { text, ...record }) {
+      lastTime = Math.max(Date.now(), lastTime + 1)
+      const id = `${stampOf(lastTime)}-${digestOf(sessionId)}`
+      await Promise.all([
+        shelf.write(`${id}.md`, text),
+        shelf.write(`${id}.json`, JSON.stringify({ version: FORMAT_VERSION, ...record })),
+      ])
+      await prune()
+      return { ...record, id, text, path: shelf.pathOf(`${id}.md`) }
+    },
+    async load(id) {
+      if (!FILE_NAME.test(`${id}.md`)) return null
+      const [text, json] = await Promise.all([shelf.read(`${id}.md`), shelf.read(`${id}.json`)])
+      if (text === undefined || json === undefined) return null
+      try {
+        return { ...parseRecord(json), id, text, path: shelf.pathOf(`${id}.md`) }
+      } catch (error) {
+        throw new Error(`${shelf.pathOf(`${id}.json`)}: ${causeOf(error)}`, { cause: error })
+      }
+    },
+    async find(sessionId, also) {
+      const digest = digestOf(sessionId)
+      return (await allIds()).filter((id) => id.endsWith(digest) || also.has(id))
+    },
+  }
+}
+
+function parseRecord(json: string) {
+  const input: unknown = JSON.parse(json)
+  const result = PromptRecord.safeParse(input)
+  if (!result.success) throw new Error(explain(PromptRecord, input, result.error).join('; '))
+  return result.data
+}

@@ -1,3 +1,4 @@
+import { inspect } from 'node:util'
 import { z } from 'zod'
 import { nearest } from './nearest.ts'
 
@@ -34,7 +35,7 @@ export function explain(schema: z.ZodType, input: unknown, error: z.ZodError): s
   return error.issues.flatMap((issue) => {
     if (issue.code !== 'unrecognized_keys') {
       const given = issue.path.reduce(childOf, input)
-      const found = given === undefined ? 'is missing' : `is ${JSON.stringify(given).slice(0, MAX_SHOWN)}`
+      const found = given === undefined ? 'is missing' : `is ${show(given).slice(0, MAX_SHOWN)}`
       return `${issue.path.join('.') || 'the value'} ${found}; ${issue.message.replace(/^Invalid \w+: /, '')}`
     }
     const allowed = keysAt(schema, issue.path)
@@ -48,18 +49,33 @@ export function explain(schema: z.ZodType, input: unknown, error: z.ZodError): s
 
 const MAX_SHOWN = 120
 
+// YAML also yields values that JSON cannot show, such as `.inf` and an alias of itself.
+function show(value: unknown): string {
+  return typeof value === 'string' ? JSON.stringify(value) : inspect(value, { breakLength: Infinity, compact: true })
+}
+
 function childOf(parent: unknown, key: PropertyKey): unknown {
   return typeof parent === 'object' && parent !== null ? Reflect.get(parent, key) : undefined
 }
 
 function keysAt(schema: z.ZodType, path: readonly PropertyKey[]): string[] {
   const root: unknown = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })
-  const node = path.reduce(
-    (parent, key) =>
-      childOf(childOf(parent, 'properties'), key) ??
-      childOf(parent, 'items') ??
-      childOf(parent, 'additionalProperties'),
-    root,
+  const nodes = path.reduce(
+    (parents, key) =>
+      parents.flatMap((parent) =>
+        branchesOf(
+          childOf(childOf(parent, 'properties'), key) ??
+            childOf(parent, 'items') ??
+            childOf(parent, 'additionalProperties'),
+        ),
+      ),
+    branchesOf(root),
   )
-  return Object.keys(childOf(node, 'properties') ?? {})
+  return [...new Set(nodes.flatMap((node) => Object.keys(childOf(node, 'properties') ?? {})))]
+}
+
+/** A nullable or a union is several schemas in one place. */
+function branchesOf(node: unknown): unknown[] {
+  const branches = childOf(node, 'anyOf') ?? childOf(node, 'oneOf')
+  return Array.isArray(branches) ? branches.flatMap(branchesOf) : [node]
 }

@@ -1,0 +1,56 @@
+import { createRequire } from 'node:module'
+import type * as Yaml from 'yaml'
+import { causeOf } from './errors.ts'
+
+export interface Frontmatter {
+  data: Record<string, unknown>
+  /** Everything after the closing `---` line, as written. */
+  body: string
+  /** The line of the file on which a top-level key stands; 1 if it is absent. */
+  lineOf(key: string): number
+}
+
+/** What is wrong with a file's frontmatter, and on which line of the file. */
+export class FrontmatterError extends Error {
+  readonly line: number
+
+  constructor(line: number, cause: string) {
+    super(`line ${line}: ${cause}`)
+    this.line = line
+  }
+}
+
+const OPENING = /^\uFEFF?---\r?\n/
+const CLOSING = /\n---\r?(?:\n|$)/
+
+/** Splits a Markdown file at the YAML mapping between its two `---` lines. Throws a `FrontmatterError`. */
+export function parseFrontmatter(text: string): Frontmatter {
+  if (!OPENING.test(text)) throw new FrontmatterError(1, 'the first line must be --- and nothing else')
+  const closing = CLOSING.exec(text)
+  if (!closing) throw new FrontmatterError(1, 'no line of --- and nothing else closes the frontmatter')
+
+  // Loaded on first use, to keep it out of the host's boot.
+  const { isMap, isScalar, parseDocument } = createRequire(import.meta.url)('yaml') as typeof Yaml
+  // To YAML the opening line starts a document, so offsets are those of the file.
+  const document = parseDocument(text.slice(0, closing.index + 1), { prettyErrors: false })
+  const lineAt = (offset: number) => text.slice(0, offset).split('\n').length
+
+  const [error] = document.errors
+  if (error) {
+    const hint = error.code === 'BLOCK_AS_IMPLICIT_KEY' ? '; put a value that holds ": " in quotes' : ''
+    throw new FrontmatterError(lineAt(error.pos[0]), error.message + hint)
+  }
+  const { contents } = document
+  if (!isMap(contents)) throw new FrontmatterError(2, 'the frontmatter must be lines of "key: value"')
+
+  try {
+    return {
+      data: document.toJS() as Record<string, unknown>,
+      body: text.slice(closing.index + closing[0].length),
+      lineOf: (key) =>
+        lineAt(contents.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.key.range[0] ?? 0),
+    }
+  } catch (aliasError) {
+    throw new FrontmatterError(2, causeOf(aliasError))
+  }
+}

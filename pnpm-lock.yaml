@@ -78,9 +78,6 @@ importers:
       diff:
         specifier: ^9.0.0
         version: 9.0.0
-      proper-lockfile:
-        specifier: ^4.1.2
-        version: 4.1.2
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -2,6 +2,7 @@ import {
   type Agent,
   type Context,
   foldSession,
+  hasWebUi,
   textOf,
   toolResultOf,
   topSessionOf,
@@ -70,10 +71,16 @@ export function openDesk(ctx: Context, archive: Archive, settings: Settings): De
   return {
     list,
     async latest(agent) {
-      const id = (await idsOf(agent)).at(-1)
-      return id === undefined ? undefined : ((await archive.load(id)) ?? undefined)
+      for (const id of (await idsOf(agent)).toReversed()) {
+        const prompt = await archive.load(id)
+        if (prompt) return prompt
+      }
+      return undefined
     },
     async ask(question, by, { agent, signal }) {
+      if (settings.store === 'memory' && !hasWebUi(ctx)) {
+        throw new UserError('The prompt would be out of reach: there is no web UI, and the config says store: memory.')
+      }
       const draft = await buildPrompt(question, openWorkspace(ctx, agent, signal), settings)
       const saved = queue.then(async () => {
         const { prompts } = await list(agent)

@@ -14,12 +14,12 @@ export const name: string = PLUGIN
 export const inject: string[] = ['tools']
 
 export function apply(ctx: Context, settings: Settings): void {
-  const folder = () => join(dshHome(ctx), 'dsh-lean', profileName(ctx), PLUGIN)
-  const archive = openArchive(settings.store === 'disk' ? diskShelf(folder()) : memoryShelf())
+  const folder = join(dshHome(ctx), 'dsh-lean', profileName(ctx), PLUGIN)
+  const archive = openArchive(settings.store === 'disk' ? diskShelf(folder) : memoryShelf())
   archive.prune().catch((error: unknown) => ctx.logger.warn(error))
   const desk = openDesk(ctx, archive, settings)
 
-  ctx.tools.register(askTool(ctx, desk, settings))
+  ctx.tools.register(askTool(ctx, desk))
   registerCommand(ctx, {
     plugin: PLUGIN,
     name: 'ask-powerful',

@@ -1,6 +1,5 @@
 import { defineTool } from '@deepseek-ai/dsh-tools'
 import { type Context, didYouMean, hasWebUi, isSubagent, type ToolDefinition, UserError } from '@dsh-lean/core/internal'
-import type { Settings } from './config.ts'
 import type { Desk } from './desk.ts'
 import { TOOL } from './names.ts'
 import { statusOf } from './status.ts'
@@ -25,7 +24,7 @@ const parameters = {
   output: { type: 'string', enum: ['patch', 'code', 'plan', 'explanation'] },
 } as const
 
-export function askTool(ctx: Context, desk: Desk, settings: Settings): ToolDefinition {
+export function askTool(ctx: Context, desk: Desk): ToolDefinition {
   return defineTool({
     name: TOOL,
     description:
@@ -37,12 +36,8 @@ export function askTool(ctx: Context, desk: Desk, settings: Settings): ToolDefin
     async execute(question, { agent, signal }) {
       if (!agent) throw new UserError(`${TOOL} needs a session.`)
       refuseUnknownKeys(question)
-      const hasPage = hasWebUi(ctx)
-      if (!hasPage && settings.store === 'memory') {
-        throw new UserError('The user could not get the prompt: there is no web UI, and the config says store: memory.')
-      }
       const prompt = await desk.ask(question, isSubagent(agent) ? 'subagent' : 'model', { agent, signal })
-      return statusOf(prompt, hasPage)
+      return statusOf(prompt, hasWebUi(ctx))
     },
   })
 }

@@ -35,14 +35,15 @@ export function renderPart(part: Part, language: string): string {
   return [
     `## ${say(title)}${say(range)}`,
     ...(remark === undefined ? [] : [say(remark)]),
-    // Prose that holds a fence of its own could leave it open and swallow the rest.
-    syntax !== undefined || /```|~~~/.test(body) ? fenced(body, syntax ?? 'markdown') : body,
+    lines.length === 0 ? say(WORDS.empty) : framed(body, syntax),
     ...(cut ? [say(cut === 'in-mid-line' ? WORDS.cutInLine : WORDS.cut)] : []),
   ].join(GAP)
 }
 
-function fenced(body: string, syntax: string): string {
+function framed(body: string, syntax: string | undefined): string {
+  // Prose goes bare, unless it holds a fence of its own, which could be left open and swallow the rest.
+  if (syntax === undefined && !/```|~~~/.test(body)) return body
   const longest = (body.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
   const fence = '`'.repeat(longest + 1)
-  return `${fence}${syntax}\n${body}\n${fence}`
+  return `${fence}${syntax ?? 'markdown'}\n${body}\n${fence}`
 }

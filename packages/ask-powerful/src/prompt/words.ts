@@ -50,6 +50,7 @@ export const WORDS = {
   ),
   inLanguage: t('Answer in English.', '请用中文回答。'),
   inTaskLanguage: t('Answer in the language of the task.', '请用提问所用的语言回答。'),
+  empty: t('The file is empty.', '文件为空。'),
   cut: t('[… cut here; the rest is not shown]', '[……此处截断，其余未显示]'),
   cutInLine: t('[… cut in mid-line; the rest is not shown]', '[……在行中截断，其余未显示]'),
 }

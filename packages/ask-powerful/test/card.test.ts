@@ -1,0 +1,136 @@
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { boot, openPage, type Rig, type WebPage } from '@dsh-lean/testkit'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { call, commitAll, numberedLines } from './fixtures/asking.ts'
+import { deepSeekKey } from './fixtures/secrets.ts'
+
+let rig: Rig
+beforeAll(async () => {
+  const code = (lines: number) => numberedLines(lines, '  await orders.charge(payment) // step')
+  const files = {
+    'src/payments/webhook.ts': code(140),
+    'src/payments/ledger.ts': code(90),
+    'src/config.ts': `export const apiKey = '${deepSeekKey()}'\n${code(23)}`,
+    'logs/worker.log': numberedLines(900, 'retrying delivery'),
+    '.env': 'MODE=test\n',
+  }
+  rig = await boot({ plugins: ['ask-powerful'], files })
+  commitAll(rig.home.workspace)
+})
+afterAll(() => rig.stop())
+
+const stuck = (question: string) =>
+  call({
+    question,
+    files: [
+      { path: 'src/payments/webhook.ts', start: 42, end: 118 },
+      ...['src/payments/ledger.ts', 'src/config.ts', 'logs/worker.log', '.env'].map((path) => ({ path })),
+    ],
+    output: 'patch',
+  })
+
+const folder = () => join(rig.home.dshHome, 'dsh-lean', 'web', 'ask-powerful')
+const newestFile = () => join(folder(), readdirSync(folder()).toSorted().at(-1) ?? '')
+const stored = () => readFileSync(newestFile(), 'utf8')
+
+const button = (web: WebPage, name: string) => web.card().getByRole('button', { name, exact: true })
+const shown = (web: WebPage) => expect.poll(() => web.card().innerText())
+// Windows puts CRLF on the clipboard.
+const clipboard = async ({ page }: WebPage) =>
+  (await page.evaluate(() => Clipboard.prototype.readText.call(realClipboard))).replaceAll('\r\n', '\n')
+
+declare const realClipboard: Clipboard
+
+/** The page opens on the newest session, so each test starts one of its own. */
+async function openBlank(options?: Parameters<typeof openPage>[1]): Promise<WebPage> {
+  const web = await openPage(rig, options)
+  await web.page.evaluate(() => Object.assign(globalThis, { realClipboard: navigator.clipboard }))
+  await web.page
+    .getByRole('button', { name: /^(New session|新建会话)$/i })
+    .first()
+    .click()
+  return web
+}
+
+test("the tool's card shows what the prompt holds, and copies and downloads it exactly", async () => {
+  await using web = await openBlank()
+  rig.model.on('Ask a stronger model', [
+    stuck('Why is a customer charged twice when the payment webhook is retried?'),
+    'The prompt is ready. Paste the answer here.',
+  ])
+  await web.send('Ask a stronger model')
+  await web.page.getByText('Paste the answer here').waitFor()
+
+  await shown(web).toContain(`${stored().length.toLocaleString('en')} characters`)
+  const rows = await web.card().locator('tbody tr').allInnerTexts()
+  expect(rows.map((row) => row.replace(/\s+/g, ' ').trim())).toEqual([
+    'src/payments/webhook.ts 42–118',
+    'src/payments/ledger.ts 1–90',
+    'src/config.ts 1–24 1 secret redacted',
+    'logs/worker.log 1–400 Cut at maxSnippetLines',
+    '.env Left out a credential file',
+  ])
+  await web.screenshot('ask-powerful-card', web.card())
+
+  await button(web, 'Copy').click()
+  await shown(web).toContain('Copied.')
+  expect(await clipboard(web)).toBe(stored())
+  const [download] = await Promise.all([web.page.waitForEvent('download'), button(web, 'Download').click()])
+  expect(download.suggestedFilename()).toBe('prompt-1.md')
+  expect(readFileSync(await download.path(), 'utf8')).toBe(stored())
+
+  await web.send('/ask-powerful')
+  await shown(web).toMatch(/^\/ask-powerful #1\s+Why is a customer[^]*logs\/worker\.log/)
+  await web.screenshot('ask-powerful-light-en')
+
+  rmSync(newestFile())
+  await web.page.reload()
+  await shown(web).toContain('no longer available')
+  expect(web.errors).toEqual([])
+})
+
+test('in a blank session, with no clipboard API, the card still copies, and markup stays text', async () => {
+  await using web = await openBlank({ colorScheme: 'dark' })
+  await web.page.evaluate(() => Object.defineProperty(navigator, 'clipboard', { value: undefined }))
+  const task = 'Why is <img src=x> escaped in {{ view }}? 中文 😀'
+  await web.send(`/ask-powerful ${task}`)
+  await shown(web).toContain(task)
+  await button(web, 'Copy').click()
+  await shown(web).toContain('Copied.')
+  expect(await clipboard(web)).toBe(stored())
+
+  await web.page.evaluate(() => Object.assign(document, { execCommand: () => false }))
+  await button(web, 'Copy').click()
+  await shown(web).toContain('The browser blocked copying')
+  await expect.poll(() => web.page.evaluate(() => getSelection()?.toString().trim())).toBe(stored().trim())
+  await web.screenshot('ask-powerful-dark-en')
+
+  await web.send('/ask-powerful And a second task')
+  await shown(web).toContain('#2')
+  await web.send('/ask-powerful --list')
+  await shown(web).toContain('#2 And a second task')
+  await web.card().getByText(`#1 ${task}`).click()
+  await button(web, 'Copy').waitFor()
+  await web.screenshot('ask-powerful-list')
+  expect(web.errors).toEqual([])
+})
+
+test('the card speaks Chinese, and a failed call shows its cause', async () => {
+  await using web = await openBlank({ locale: 'zh-CN', colorScheme: 'dark' })
+  rig.model.on('请教更强的模型', [
+    call({ files: [{ path: 'gone.ts' }] }),
+    stuck('支付回调重试时，为什么会重复扣款？'),
+    '提示词已生成。',
+  ])
+  await web.send('请教更强的模型')
+  await shown(web).toMatch(/已隐去 1 处密钥[^]*已截断[^]*未包含 凭据文件/)
+  expect(await web.page.locator('.lean-card [role=alert]').innerText()).toContain('gone.ts: no such file')
+  await button(web, '复制').click()
+  await shown(web).toContain('已复制')
+  expect(await clipboard(web)).toContain('## 任务')
+  await web.screenshot('ask-powerful-dark-zh')
+  await web.page.emulateMedia({ colorScheme: 'light' })
+  await web.screenshot('ask-powerful-light-zh')
+  expect(web.errors).toEqual([])
+})

@@ -26,7 +26,7 @@ function findChromium(): string {
 
 export async function openPage(
   rig: Pick<Rig, 'host' | 'home'>,
-  { locale = 'en-US', colorScheme = 'light' }: { locale?: string; colorScheme?: 'light' | 'dark' } = {},
+  options: { locale?: string; colorScheme?: 'light' | 'dark'; deviceScaleFactor?: number } = {},
 ): Promise<WebPage> {
   const { chromium } = await import('playwright-core')
   await rig.host.api.rpc('workspace.create', { path: rig.home.workspace })
@@ -35,8 +35,9 @@ export async function openPage(
     args: ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   })
   const page = await browser.newPage({
-    locale,
-    colorScheme,
+    locale: 'en-US',
+    colorScheme: 'light',
+    ...options,
     viewport: { width: 1200, height: 1100 },
     permissions: ['clipboard-read', 'clipboard-write'],
   })

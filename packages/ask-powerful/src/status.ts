@@ -8,7 +8,7 @@ export function statusOf(prompt: Prompt, hasPage: boolean): string {
   return [
     readyLine(hasPage ? prompt.id : (prompt.path ?? prompt.id), prompt.text.length),
     nextStep(prompt, hasPage),
-    ...(cut > 0 ? [`Cut for size: ${cut} of ${prompt.items.length} parts.`] : []),
+    ...(cut > 0 ? [`Parts cut: ${cut}.`] : []),
     ...prompt.items.filter(({ state }) => state === 'left-out' || state === 'adjusted').map(describe),
   ].join('\n')
 }
@@ -17,8 +17,8 @@ function nextStep({ by }: Prompt, hasPage: boolean): string {
   const isSubagent = by === 'subagent'
   if (!hasPage) {
     return isSubagent
-      ? 'Do not read it. Stop and report this path for the user.'
-      : 'Do not read it. Give the user this path and wait.'
+      ? 'Do not read it; stop and report this path.'
+      : 'Do not read it; give the user this path and wait.'
   }
   return isSubagent
     ? 'Stop and report that the user must copy it with /ask-powerful in the main session.'

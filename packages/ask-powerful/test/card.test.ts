@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { boot, openPage, type Rig, type WebPage } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { call, commitAll, numberedLines } from './fixtures/asking.ts'
+import { call, numberedLines } from './fixtures/asking.ts'
 import { deepSeekKey } from './fixtures/secrets.ts'
 
 let rig: Rig
@@ -16,7 +16,6 @@ beforeAll(async () => {
     '.env': 'MODE=test\n',
   }
   rig = await boot({ plugins: ['ask-powerful'], files })
-  commitAll(rig.home.workspace)
 })
 afterAll(() => rig.stop())
 
@@ -42,7 +41,7 @@ const clipboard = async ({ page }: WebPage) =>
 
 declare const realClipboard: Clipboard
 
-/** The page opens on the newest session, so each test starts one of its own. */
+/** The page opens on the newest session, which may not be a blank one. */
 async function openBlank(options?: Parameters<typeof openPage>[1]): Promise<WebPage> {
   const web = await openPage(rig, options)
   await web.page.evaluate(() => Object.assign(globalThis, { realClipboard: navigator.clipboard }))
@@ -54,7 +53,7 @@ async function openBlank(options?: Parameters<typeof openPage>[1]): Promise<WebP
 }
 
 test("the tool's card shows what the prompt holds, and copies and downloads it exactly", async () => {
-  await using web = await openBlank()
+  await using web = await openBlank({ deviceScaleFactor: 2 })
   rig.model.on('Ask a stronger model', [
     stuck('Why is a customer charged twice when the payment webhook is retried?'),
     'The prompt is ready. Paste the answer here.',
@@ -125,7 +124,9 @@ test('the card speaks Chinese, and a failed call shows its cause', async () => {
   ])
   await web.send('请教更强的模型')
   await shown(web).toMatch(/已隐去 1 处密钥[^]*已截断[^]*未包含 凭据文件/)
-  expect(await web.page.locator('.lean-card [role=alert]').innerText()).toContain('gone.ts: no such file')
+  expect(await web.page.locator('.lean-card[data-failed]').innerText()).toMatch(
+    /未生成提示词[^]*gone\.ts: no such file/,
+  )
   await button(web, '复制').click()
   await shown(web).toContain('已复制')
   expect(await clipboard(web)).toContain('## 任务')

@@ -122,7 +122,7 @@ describe('on the headless profile', () => {
         return `${lastResult(request)}\n${readFileSync(path, 'utf8')}`
       },
     ])
-    expect(output).toMatch(/Do not read it\. Give the user this path and wait\.[^]*Why does it fail\?/)
+    expect(output).toMatch(/Do not read it; give the user this path and wait\.[^]*Why does it fail\?/)
   })
 
   test('store: memory is refused, since nobody could get the prompt', async () => {

@@ -13,7 +13,13 @@ function workspaceOf(files: Record<string, string>, chunkSize: number): Workspac
   async function* chunks(text = '') {
     for (let at = 0; at < text.length; at += chunkSize) yield text.slice(at, at + chunkSize)
   }
-  return { open: async (path) => ({ path, stream: async () => chunks(files[path]), committed: async () => undefined }) }
+  return {
+    open: async (path) => ({
+      path,
+      stream: async () => ({ skipped: 0, chunks: chunks(files[path]) }),
+      committed: async () => undefined,
+    }),
+  }
 }
 
 function build(
@@ -138,7 +144,8 @@ describe('a diff', () => {
   test('turns the old text into the new', async () => {
     const text = fc.string({ unit: fc.constantFrom('a\n', 'b\n', '\n', '-', '+ c\n'), maxLength: 40 })
     await fc.assert(
-      fc.asyncProperty(text, text, async (before, after) => {
+      fc.asyncProperty(text, text, fc.nat(9), async (was, is, shared) => {
+        const [before, after] = [numberedLines(shared) + was, numberedLines(shared) + is]
         expect(applyPatch(before, await diffOf(before, after))).toBe(after)
       }),
     )

@@ -85,6 +85,19 @@ describe('files', () => {
     expect(await read('\ufeffone \ufffd\r\ntwo')).toBe(clean)
   })
 
+  test('deep in a large file, line numbers hold and a key block is still caught', async () => {
+    const filler = numberedLines(600_000, '日志记录')
+    const files = [
+      { path: 'big.log', start: 300_000, end: 300_001 },
+      { path: 'big.log', start: 600_010, end: 600_010 },
+      { path: 'big.log', start: 700_000 },
+    ]
+    const { status, text } = await ask(project({ 'big.log': filler + keyBlock() }), { files })
+    expect(text).toContain('\n300000| 日志记录 300000\n300001| 日志记录 300001\n```')
+    expect(text).toContain('\n600010| [REDACTED:privatekey]\n```')
+    expect(status).toContain(`the file ends at line ${600_000 + keyBlock().split('\n').length}.`)
+  })
+
   test('only the workspace is read, symlinks resolved', async () => {
     const outside = project({ 'private.txt': 'from outside' })
     const cwd = project({ '文 档/real%20.txt': 'from inside', '.env': 'A=from-env' })
@@ -144,10 +157,7 @@ describe('files', () => {
   })
 
   test.each([
-    [
-      { files: named('gone.txt') },
-      'No prompt was built, since no file could be used.\nLeft out gone.txt: no such file.',
-    ],
+    [{ files: named('gone.txt') }, 'No file could be used, so there is no prompt.\nLeft out gone.txt: no such file.'],
     [{ question: ' ' }, 'The question is empty.'],
     [{ symptoms: 'x' }, 'Did you mean "symptom"?'],
     [{ output: 'poem' }, 'output'],

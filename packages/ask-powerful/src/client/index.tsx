@@ -20,8 +20,12 @@ export function apply(ctx: ClientContext): Promise<void> {
   function ToolView({ call: { result } }: ToolViewProps) {
     if (!result) return <Card label={TOOL} title={t('Building the prompt…', '正在生成提示词…')} />
     const id = readyId(result.text)
-    if (id === undefined) return <Card label={TOOL} title={result.text} failed={result.isError} />
-    return <PromptCard ctx={ctx} label={TOOL} id={id} />
+    if (id !== undefined) return <PromptCard ctx={ctx} label={TOOL} id={id} />
+    return (
+      <Card label={TOOL} title={t('No prompt was built', '未生成提示词')} failed={result.isError}>
+        <p data-tone="muted">{result.text}</p>
+      </Card>
+    )
   }
 
   function CommandView({ node: { outcome }, children }: CommandViewProps) {

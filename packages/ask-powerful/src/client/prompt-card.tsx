@@ -1,13 +1,4 @@
-import {
-  Blocks,
-  Card,
-  type ClientContext,
-  estimateTokens,
-  t,
-  type Text,
-  useRpc,
-  useSay,
-} from '@dsh-lean/core/internal/client'
+import { Blocks, Card, type ClientContext, t, type Text, useRpc, useSay } from '@dsh-lean/core/internal/client'
 import type { ReactNode } from 'react'
 import { PLUGIN } from '../names.ts'
 import type { Prompt } from '../store/record.ts'
@@ -63,11 +54,9 @@ function ListedPrompt(source: Source) {
 function PromptBody({ prompt }: { prompt: Prompt }) {
   const say = useSay()
   const chars = prompt.text.length.toLocaleString('en')
-  const tokens = Number(estimateTokens(prompt.text).toPrecision(2)).toLocaleString('en')
   const secrets = prompt.items.reduce((sum, item) => sum + item.secrets, 0)
   const facts = [
     t(`${chars} characters`, `${chars} 个字符`),
-    t(`about ${tokens} tokens`, `约 ${tokens} token`),
     ...(secrets > 0 ? [redactedCount(secrets)] : []),
     ...(prompt.by === 'subagent' ? [t('from a subagent', '来自子智能体')] : []),
   ]

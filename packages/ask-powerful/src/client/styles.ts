@@ -5,7 +5,7 @@ export const STYLES: string = `
 }
 .lean-card .ask-copy:hover { opacity: 0.85; }
 .lean-card [data-outcome='copied']::before { content: '✓ ' / ''; color: var(--dsw-alias-state-success-primary); }
-.lean-card [data-outcome='blocked'] { color: var(--dsw-alias-state-error-primary); }
+.lean-card span[data-outcome='blocked'] { color: var(--dsw-alias-state-error-primary); }
 .lean-card .ask-items th { position: static; }
 .ask-items tr:first-child td { padding-top: 7px; }
 .ask-items td { overflow-wrap: anywhere; }

@@ -2,7 +2,7 @@ import { t, UserError } from '@dsh-lean/core/internal'
 import { type Line, redact } from '../secrets/redact.ts'
 import { TOO_LARGE } from './git.ts'
 import { NOT_TEXT } from './refusals.ts'
-import { readWindow, withUnixLineEnds } from './window.ts'
+import { endOfLines, readWindow, withUnixLineEnds } from './window.ts'
 import type { WorkspaceFile } from './workspace.ts'
 
 const MAX_COMPARED = 4 * 1024 * 1024
@@ -13,7 +13,7 @@ const plain = (text: string): Line => ({ text, secrets: [] })
 
 /** The file's changes since the last commit as a unified diff: no lines if it has none, `new` if no commit has it. */
 export async function readDiff(file: WorkspaceFile): Promise<Line[] | 'new'> {
-  const { text: current } = await readWindow(await file.stream(), 1, { before: 0, after: MAX_COMPARED })
+  const { text: current } = await readWindow(await file.stream(1), 1, { before: 0, after: MAX_COMPARED })
   if (current.length > MAX_COMPARED) throw new UserError(TOO_LARGE)
   const committed = await file.committed(MAX_COMPARED)
   if (committed === undefined) return 'new'
@@ -22,19 +22,24 @@ export async function readDiff(file: WorkspaceFile): Promise<Line[] | 'new'> {
 }
 
 /**
- * Both versions are redacted whole, because a hunk may show the middle of a key and nothing that marks it as one.
+ * Each version is redacted in its own text, because a hunk may show the middle of a key and nothing that marks it as one.
  * They are compared as they are, so that a changed secret still shows as a changed line.
  */
 export async function unifiedDiff(path: string, oldText: string, newText: string): Promise<Line[]> {
-  if (oldText === newText) return []
   const { structuredPatch } = await import('diff')
   const options = { context: 3, maxEditLength: MAX_CHANGED_LINES }
   const patch = structuredPatch(path, path, oldText, newText, undefined, undefined, options)
   if (!patch) throw new UserError(t(`more than ${MAX_CHANGED_LINES} changed lines`, `改动超过 ${MAX_CHANGED_LINES} 行`))
-  const [oldSafe, newSafe] = await Promise.all([redact(oldText), redact(newText)])
+  const [first, last] = [patch.hunks[0], patch.hunks.at(-1)]
+  if (!first || !last) return []
+  // Both versions agree up to the first hunk.
+  const skipped = first.oldStart - 1
+  const redactUpTo = (text: string, line: number) => redact(text, endOfLines(text, skipped), endOfLines(text, line - 1))
+  const oldSafe = await redactUpTo(oldText, last.oldStart + last.oldLines)
+  const newSafe = await redactUpTo(newText, last.newStart + last.newLines)
 
   const hunks = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => {
-    let [oldIndex, newIndex] = [oldStart - 1, newStart - 1]
+    let [oldIndex, newIndex] = [oldStart - 1 - skipped, newStart - 1 - skipped]
     const body = lines.map((line): Line => {
       const sign = line.charAt(0)
       const was = sign === '-' || sign === ' ' ? oldSafe[oldIndex++] : undefined

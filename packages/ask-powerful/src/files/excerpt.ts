@@ -1,9 +1,9 @@
 import { t, type Text, UserError } from '@dsh-lean/core/internal'
 import type { Settings } from '../config.ts'
-import { type Line, redact } from '../secrets/redact.ts'
+import { type Line, MARGIN, redact } from '../secrets/redact.ts'
 import { isKeyFile } from './credentials.ts'
 import { CREDENTIALS, NOT_TEXT, Withheld } from './refusals.ts'
-import { readWindow } from './window.ts'
+import { endOfLines, readWindow } from './window.ts'
 import type { WorkspaceFile } from './workspace.ts'
 
 export interface Span {
@@ -21,9 +21,6 @@ export interface Excerpt {
   note?: Text
 }
 
-/** How far around an excerpt secrets are looked for: past the longest key block, and past the longest token. */
-const MARGIN = { before: 32_768, after: 16_384 }
-
 export async function readExcerpt(file: WorkspaceFile, { start = 1, end }: Span, settings: Settings): Promise<Excerpt> {
   if (start < 1)
     throw new UserError(t(`start is ${start}, but lines count from 1`, `start 为 ${start}，但行号从 1 开始`))
@@ -33,7 +30,7 @@ export async function readExcerpt(file: WorkspaceFile, { start = 1, end }: Span,
   const charLimit = settings.maxFileChars < settings.maxPromptChars ? 'maxFileChars' : 'maxPromptChars'
   const maxChars = settings[charLimit]
   const keep = { before: MARGIN.before, after: maxChars + MARGIN.after }
-  const { opening, before, text, skipped } = await readWindow(await file.stream(), start, keep)
+  const { opening, before, text, skipped } = await readWindow(await file.stream(start), start, keep)
   if (isKeyFile(opening)) throw new Withheld(CREDENTIALS)
   if (text === '' && start > 1) {
     throw new UserError(
@@ -48,7 +45,7 @@ export async function readExcerpt(file: WorkspaceFile, { start = 1, end }: Span,
   const length = Math.min(linesEnd, charsEnd)
   if (text.slice(0, length).includes('\0')) throw new UserError(NOT_TEXT)
 
-  const lines = await redact(before + text.slice(0, length + MARGIN.after), before.length, before.length + length)
+  const lines = await redact(before + text, before.length, before.length + length)
   const lastLine = start + lines.length - 1
   const limit = length === spanEnd ? undefined : length === linesEnd ? 'maxSnippetLines' : charLimit
   const overshoots = !limit && end !== undefined && end > lastLine
@@ -61,13 +58,4 @@ export async function readExcerpt(file: WorkspaceFile, { start = 1, end }: Span,
       ? t(`the file ends at line ${lastLine}, not ${end}`, `文件只到第 ${lastLine} 行，不到 ${end}`)
       : undefined,
   }
-}
-
-/** The offset just past the first `count` lines. */
-function endOfLines(text: string, count: number): number {
-  let offset = 0
-  for (let line = 0; line < count && offset < text.length; line += 1) {
-    offset = text.indexOf('\n', offset) + 1 || text.length
-  }
-  return offset
 }

@@ -1,6 +1,13 @@
+/** A file's text, from its start or from some way in. */
+export interface Stream {
+  chunks: AsyncIterable<string>
+  /** How many line ends come before the first chunk. */
+  skipped: number
+}
+
 /** A stretch of a file, with `\n` line ends. */
 export interface Window {
-  /** The file's first characters. */
+  /** The stream's first characters. */
   opening: string
   /** The end of what comes before the wanted line. */
   before: string
@@ -14,13 +21,12 @@ const OPENING_CHARS = 200
 
 /** Reads from line `start` until it has more than `after` characters. Memory does not grow with the file. */
 export async function readWindow(
-  chunks: AsyncIterable<string>,
+  { chunks, skipped }: Stream,
   start: number,
   keep: { before: number; after: number },
 ): Promise<Window> {
   let opening = ''
   let text = ''
-  let skipped = 0
   const passed: string[] = []
   let passedChars = 0
 
@@ -37,16 +43,25 @@ export async function readWindow(
       passedChars += offset
       while (passedChars - (passed[0]?.length ?? 0) > keep.before) passedChars -= passed.shift()?.length ?? 0
     }
-    // Joined first, because a chunk may end between \r and \n.
-    text = withUnixLineEnds(text + chunk.slice(offset))
-    if (text.length > keep.after) break
+    text += chunk.slice(offset)
+    // Taking out the \r of each line end can halve it.
+    if (text.length > 2 * keep.after) break
   }
 
   const before = withUnixLineEnds(passed.join('').slice(-keep.before))
   const endsInMidLine = before !== '' && !before.endsWith('\n')
-  return { opening, before, text, skipped: skipped + (endsInMidLine ? 1 : 0) }
+  return { opening, before, text: withUnixLineEnds(text), skipped: skipped + (endsInMidLine ? 1 : 0) }
 }
 
 export function withUnixLineEnds(text: string): string {
   return text.replaceAll('\r\n', '\n')
+}
+
+/** The offset just past the first `count` lines. */
+export function endOfLines(text: string, count: number): number {
+  let offset = 0
+  for (let line = 0; line < count && offset < text.length; line += 1) {
+    offset = text.indexOf('\n', offset) + 1 || text.length
+  }
+  return offset
 }

@@ -11,12 +11,15 @@ import {
 import { isCredentialPath } from './credentials.ts'
 import { readCommitted } from './git.ts'
 import { CREDENTIALS, MISSING, NOT_REGULAR, OUTSIDE, Withheld } from './refusals.ts'
+import { shortcutTo } from './shortcut.ts'
+import type { Stream } from './window.ts'
 
 /** A file that may be sent. */
 export interface WorkspaceFile {
   /** From the workspace's root, with `/`, symlinks resolved. */
   path: string
-  stream(): Promise<AsyncIterable<string>>
+  /** Its text from well before `line`. */
+  stream(line: number): Promise<Stream>
   /** Its text in the last commit, or `undefined` if it has none. */
   committed(maxBytes: number): Promise<string | undefined>
 }
@@ -51,7 +54,10 @@ export function openWorkspace(ctx: Context, agent: Agent, signal: AbortSignal): 
       const name = relative.slice(relative.lastIndexOf('/') + 1)
       return {
         path: relative,
-        stream: () => fs.streamText(target, signal),
+        async stream(line) {
+          const shortcut = await shortcutTo(line, { path: realPath, size: info.size }, signal)
+          return shortcut ?? { skipped: 0, chunks: await fs.streamText(target, signal) }
+        },
         committed: (maxBytes) =>
           readCommitted(ctx, { folder: realPath.slice(0, -name.length), name, maxBytes, signal }),
       }

@@ -36,7 +36,7 @@ export async function buildPrompt(
   const files = await gatherFiles(question, workspace, settings)
   if (files.every(({ part }) => !part) && files.some(({ isMistake }) => isMistake)) {
     const reasons = files.map((entry) => describe(itemOf(entry, undefined)))
-    throw new UserError(['No prompt was built, since no file could be used.', ...reasons].join('\n'))
+    throw new UserError(['No file could be used, so there is no prompt.', ...reasons].join('\n'))
   }
 
   const entries = [...fields, ...files]

@@ -6,6 +6,7 @@ import { reasonOf, Withheld } from '../files/refusals.ts'
 import type { Workspace, WorkspaceFile } from '../files/workspace.ts'
 import { syntaxOf } from './language.ts'
 import type { Part } from './part.ts'
+import { WORDS } from './words.ts'
 
 export interface FileRequest extends Span {
   path: string
@@ -50,20 +51,22 @@ export async function gatherFiles(
   }
   if (!diff) return entries
 
-  for (const { file, part } of new Map([...accepted.values()].map((one) => [one.file.path, one])).values()) {
-    const name = joinText([file.path, t(' (diff)', '（diff）')])
-    try {
-      const lines = await readDiff(file)
-      // The diff of a new file would only repeat it.
-      if (lines === 'new') part.remark = t('A new file: none of it is committed.', '新文件：全部内容尚未提交。')
-      else if (lines.length === 0) part.remark = t('No uncommitted changes.', '没有未提交的改动。')
-      else {
-        const title = joinText([t('Uncommitted changes: ', '未提交的改动：'), file.path])
-        entries.push({ name, part: { title, syntax: 'diff', lines }, notes: [] })
-      }
-    } catch (error) {
-      entries.push({ name, notes: [reasonOf(error)] })
+  const byPath = new Map([...accepted.values()].map((one) => [one.file.path, one]))
+  const diffs = await Promise.all([...byPath.values()].map(({ file, part }) => gatherDiff(file, part)))
+  return [...entries, ...diffs.flat()]
+}
+
+/** Where there is no diff to show, the file's excerpt says why. */
+async function gatherDiff(file: WorkspaceFile, excerpt: Part): Promise<Entry[]> {
+  const name = joinText([file.path, t(' (diff)', '（diff）')])
+  try {
+    const lines = await readDiff(file)
+    if (lines === 'new' || lines.length === 0) {
+      excerpt.remark = lines === 'new' ? WORDS.newFile : WORDS.unchanged
+      return []
     }
+    return [{ name, part: { title: joinText([WORDS.changes, file.path]), syntax: 'diff', lines }, notes: [] }]
+  } catch (error) {
+    return [{ name, notes: [reasonOf(error)] }]
   }
-  return entries
 }

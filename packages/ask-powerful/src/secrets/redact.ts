@@ -6,11 +6,19 @@ export interface Line {
   secrets: Secret[]
 }
 
+/** How far around a stretch secrets are looked for: past the longest key block, and past the longest token. */
+export const MARGIN = { before: 32_768, after: 16_384 }
+
 /**
- * The lines of `text` between two offsets, with each secret replaced. All of `text` is searched, so a secret
- * that reaches in from outside is caught. A secret of several lines is replaced on each, so line numbers hold.
+ * The lines of `whole` between two offsets, with each secret replaced, even one that reaches in from outside.
+ * A secret of several lines is replaced on each, so line numbers hold.
  */
-export async function redact(text: string, from = 0, to: number = text.length): Promise<Line[]> {
+export function redact(whole: string, from = 0, to: number = whole.length): Promise<Line[]> {
+  const offset = Math.max(0, from - MARGIN.before)
+  return redactWithin(whole.slice(offset, to + MARGIN.after), from - offset, to - offset)
+}
+
+async function redactWithin(text: string, from: number, to: number): Promise<Line[]> {
   const secrets = (await findSecrets(text)).filter(({ start, end }) => end > from && start < to)
   let next = 0
   let position = from

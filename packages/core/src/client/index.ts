@@ -1,5 +1,4 @@
 export { inLocale, t, type Report, type Text } from '../report.ts'
-export { estimateTokens } from '../tokens.ts'
 export { type CommandViewProps, mountCommandCard } from './command-card.tsx'
 export {
   CLIENT_SERVICES,

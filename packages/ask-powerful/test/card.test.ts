@@ -41,19 +41,15 @@ const clipboard = async ({ page }: WebPage) =>
 
 declare const realClipboard: Clipboard
 
-/** The page opens on the newest session, which may not be a blank one. */
-async function openBlank(options?: Parameters<typeof openPage>[1]): Promise<WebPage> {
+/** Keeps hold of the clipboard, so that it can be read after a test has hidden it from the card. */
+async function open(options?: Parameters<typeof openPage>[1]): Promise<WebPage> {
   const web = await openPage(rig, options)
   await web.page.evaluate(() => Object.assign(globalThis, { realClipboard: navigator.clipboard }))
-  await web.page
-    .getByRole('button', { name: /^(New session|新建会话)$/i })
-    .first()
-    .click()
   return web
 }
 
 test("the tool's card shows what the prompt holds, and copies and downloads it exactly", async () => {
-  await using web = await openBlank({ deviceScaleFactor: 2 })
+  await using web = await open({ deviceScaleFactor: 2 })
   rig.model.on('Ask a stronger model', [
     stuck('Why is a customer charged twice when the payment webhook is retried?'),
     'The prompt is ready. Paste the answer here.',
@@ -90,7 +86,7 @@ test("the tool's card shows what the prompt holds, and copies and downloads it e
 })
 
 test('in a blank session, with no clipboard API, the card still copies, and markup stays text', async () => {
-  await using web = await openBlank({ colorScheme: 'dark' })
+  await using web = await open({ colorScheme: 'dark' })
   await web.page.evaluate(() => Object.defineProperty(navigator, 'clipboard', { value: undefined }))
   const task = 'Why is <img src=x> escaped in {{ view }}? 中文 😀'
   await web.send(`/ask-powerful ${task}`)
@@ -116,7 +112,7 @@ test('in a blank session, with no clipboard API, the card still copies, and mark
 })
 
 test('the card speaks Chinese, and a failed call shows its cause', async () => {
-  await using web = await openBlank({ locale: 'zh-CN', colorScheme: 'dark' })
+  await using web = await open({ locale: 'zh-CN', colorScheme: 'dark' })
   rig.model.on('请教更强的模型', [
     call({ files: [{ path: 'gone.ts' }] }),
     stuck('支付回调重试时，为什么会重复扣款？'),

@@ -23,19 +23,32 @@ export function watchFile<Value>(
   maxBytes: number,
   parse: (text: string) => Value,
 ): () => FileState<Value> {
+  return watchPath(path, () => parse(readText(path, maxBytes)))
+}
+
+/** Calls `load` when the file or folder at `path` has changed. Until then it returns the same object. */
+export function watchPath<Value>(path: string, load: () => Value): () => FileState<Value> {
   let stamp: string | undefined
   let state: FileState<Value> = {}
   return () => {
+    const current = stampOf(path)
+    if (current === stamp) return state
+    stamp = current
     try {
-      const stats = statSync(path, { throwIfNoEntry: false })
-      const current = stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
-      if (current === stamp) return state
-      stamp = current
-      state = stats ? { value: parse(readText(path, maxBytes)) } : {}
+      state = current === undefined ? {} : { value: load() }
     } catch (error) {
       state = { problem: `${path}: ${causeOf(error)}` }
     }
     return state
+  }
+}
+
+function stampOf(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
+  } catch (error) {
+    return causeOf(error)
   }
 }
 

@@ -42,6 +42,12 @@ export function isSubagent(agent: Agent): boolean {
   return agent.session.header.origin === 'subagent'
 }
 
+/** The agent that spawned this subagent, while it is loaded. */
+export function parentOf(ctx: Context, agent: Agent): Agent | undefined {
+  const { parentSession } = agent.session.header
+  return parentSession && ctx.get('agents')?.get(parentSession)
+}
+
 export function workspaceOf(agent: Agent): string {
   return agent.session.header.cwd ?? process.cwd()
 }

@@ -1,0 +1,3 @@
+- insert:
+    - id: ponytail-rules
+      name: '@dsh-lean/ponytail-rules'

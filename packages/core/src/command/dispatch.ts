@@ -6,6 +6,8 @@ import { type Args, parseArgs } from './args.ts'
 export interface Subcommand<Call> {
   /** The words that select it, such as `lazy keep`. Empty for the bare command. */
   path: string
+  /** Other paths that select it, which help leaves out. */
+  aliases?: string[]
   /** Its arguments: `<required>`, `[optional]`, and `…` where more may follow. The count is checked against this. */
   args?: string
   summary: Text
@@ -25,7 +27,10 @@ export async function dispatch<Call>(
 
   // Follow the typed words down the tree of paths as far as they lead.
   let depth = 0
-  let group = subcommands
+  const aliases = subcommands.flatMap(
+    (subcommand) => subcommand.aliases?.map((path) => ({ ...subcommand, path })) ?? [],
+  )
+  let group = [...subcommands, ...aliases]
   for (const word of words) {
     const deeper = group.filter((subcommand) => pathOf(subcommand)[depth] === word)
     if (deeper.length === 0) break
@@ -38,7 +43,9 @@ export async function dispatch<Call>(
     args.words.length === 1 && HELP.includes(words[depth] ?? '') && (!selected || group.length > 1 || depth === 0)
 
   if (asksForHelp || (!selected && args.words.length === 0)) {
-    const rows = group.map((subcommand) => [usage(subcommand), subcommand.summary])
+    const rows = group
+      .filter((subcommand) => !aliases.includes(subcommand))
+      .map((subcommand) => [usage(subcommand), subcommand.summary])
     return {
       title: t(`/${command} commands`, `/${command} 命令`),
       blocks: [{ kind: 'table', head: [t('Command', '命令'), t('What it does', '作用')], rows }],

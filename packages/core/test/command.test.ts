@@ -1,0 +1,43 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { parseArgs } from '../src/command/args.ts'
+import { dispatch } from '../src/command/dispatch.ts'
+import { toPlainText } from '../src/report.ts'
+
+const echo = (path: string, args?: string, aliases?: string[]) => ({
+  path,
+  args,
+  aliases,
+  summary: `does ${path}`,
+  run: (given) => ({ title: `${path}(${given.text()})` }),
+})
+const subcommands = [echo('status', undefined, ['']), echo('note set', '<text…>'), echo('note rm', '<name>')]
+const run = (input: string) => dispatch('x', subcommands, input, undefined).then(toPlainText, ({ message }) => message)
+
+test.each([
+  ['', 'status()'],
+  ['  NOTE   Set  Two  Words ', 'note set(Two  Words)'],
+  ['note set “你好 世界”', 'note set(你好 世界)'],
+  ['note set "a" and "b"', 'note set("a" and "b")'],
+  ["note set don't\r\nC:\\dir", "note set(don't\nC:\\dir)"],
+  ['note set help', 'note set(help)'],
+  ['note rm', 'Usage: /x note rm <name>'],
+  ['note rm a b', 'Usage: /x note rm <name>'],
+  ['note st a', '/x note has no subcommand "st". Did you mean "set"? See /x note help.'],
+])('/x %j', async (input, expected) => {
+  expect(await run(input)).toBe(expected)
+})
+
+test('help lists each subcommand once, and a group its own', async () => {
+  expect((await run('help')).match(/does .*/g)).toEqual(['does status', 'does note set', 'does note rm'])
+  expect((await run('note')).match(/does .*/g)).toEqual(['does note set', 'does note rm'])
+})
+
+test('quoted words come back as typed', async () => {
+  const word = fc.string({ unit: 'grapheme' }).filter((text) => !text.includes('"'))
+  await fc.assert(
+    fc.property(fc.array(word), (words) => {
+      expect(parseArgs(words.map((text) => `"${text}"`).join(' ')).words).toEqual(words)
+    }),
+  )
+})

@@ -1,0 +1,3 @@
+- insert:
+    - id: max-compact
+      name: '@dsh-lean/max-compact'

@@ -1,0 +1,48 @@
+import { contain, type Context, type ToolExecution, type ToolSchema } from '@dsh-lean/core/internal'
+import type { Surfaces } from '../surface/mount.ts'
+import { hasManual } from './activity.ts'
+import type { Gateway } from './call.ts'
+import type { Manuals } from './guidance.ts'
+import { problemWith } from './validate.ts'
+
+/** Checks the arguments of calls made without a schema in sight, and answers a failure with the tool's manual. */
+export function mountFailureHelp(ctx: Context, surfaces: Surfaces, gateway: Gateway, manuals: Manuals): void {
+  const invalid = new WeakMap<ToolExecution, ToolSchema>()
+
+  function toCheck(exec: ToolExecution): ToolSchema | undefined {
+    if (!exec.agent || !surfaces.isOn()) return undefined
+    const surface = surfaces.of(exec.agent)
+    return gateway.carries(exec) || !surface.isListed(exec.name) ? surface.catalog.inherited.get(exec.name) : undefined
+  }
+
+  function manualFor(exec: ToolExecution): string | undefined {
+    const { agent, name } = exec
+    if (!agent || exec.signal.aborted || !surfaces.isOn()) return undefined
+    const surface = surfaces.of(agent)
+    const isUnread = (!surface.isListed(name) || surface.isShortened(name)) && !hasManual(agent, name)
+    const tool = invalid.get(exec) ?? (isUnread ? surface.catalog.inherited.get(name) : undefined)
+    return tool && manuals(agent, tool)
+  }
+
+  // First in line, so that nobody is asked to approve a call that cannot run.
+  ctx.on(
+    'tools/pre-execute',
+    async (exec, next) => {
+      const tool = contain(ctx, () => toCheck(exec))
+      const problem = tool && (await problemWith(tool, exec.arguments))
+      if (!problem) return next()
+      invalid.set(exec, tool)
+      return { kind: 'deny', reason: `invalid arguments for ${exec.name}: ${problem}` }
+    },
+    { prepend: true },
+  )
+
+  ctx.on('tools/post-execute', async (exec, result, next) => {
+    const decision = await next()
+    if (!result.isError || decision.kind !== 'accept') return decision
+    const manual = contain(ctx, () => manualFor(exec))
+    if (manual === undefined) return decision
+    const { content = result.content, additionalContexts } = decision
+    return { kind: 'accept', content: [...content, { type: 'text', text: `\n${manual}` }], additionalContexts }
+  })
+}

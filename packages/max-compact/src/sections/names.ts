@@ -1,0 +1,27 @@
+import { type Agent, type Args, covers, didYouMean, type Scope, t, UserError } from '@dsh-lean/core/internal'
+import type { Parts } from '../parts.ts'
+import { nextRequest } from '../request.ts'
+
+/** Splits off the leading list of names, which may have spaces after its commas. */
+export function leadingNames({ words }: Args): { names: string[]; rest: string[] } {
+  const length = words.findIndex((word) => !/[,，]$/.test(word)) + 1 || words.length
+  return { names: words.slice(0, length).flatMap((word) => word.match(/[^,，]+/g) ?? []), rest: words.slice(length) }
+}
+
+/** Finds a typed name among `names`, in any letter case. */
+export function pick(typed: string, names: readonly string[]): string | undefined {
+  return names.find((name) => name.toLowerCase() === typed.toLowerCase())
+}
+
+/** Checks a name against this session's sections. A rule for other agents alone may name one that only they have. */
+export async function liveName(parts: Parts, agent: Agent, typed: string, scope: Scope): Promise<string> {
+  const { sections, isSealed } = await nextRequest(parts, agent, 'stock')
+  const names = sections.map(({ name }) => name)
+  const name = pick(typed, names)
+  if (name !== undefined || isSealed || !covers(parts.ctx, scope, agent)) return name ?? typed
+  throw new UserError(
+    t(`This session has no section "${typed}".`, `本会话没有名为“${typed}”的段落。`),
+    didYouMean(typed, names),
+    t(' /mc section lists them.', '/mc section 可列出全部段落。'),
+  )
+}

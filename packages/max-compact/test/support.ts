@@ -1,0 +1,31 @@
+import { boot, type HomeOptions, type ModelRequest, type Rig } from '@dsh-lean/testkit'
+import { beforeAll } from 'vitest'
+
+export const LAZY = { lazy: { enabled: true } }
+export const RESIDENT = 'ask_user_question bash edit glob grep mc_call mc_discover read skill write'.split(' ')
+
+export const discover = (query: string) => ({ tool: 'mc_discover', args: { query } })
+export const call = (name: string, args?: unknown) => ({ tool: 'mc_call', args: { name, arguments: args } })
+export const toolIn = (request: ModelRequest, name: string) => request.tools.find((tool) => tool.name === name)!
+
+export function bootWith(row: object, options: HomeOptions = {}) {
+  return boot({ plugins: ['max-compact'], ...options, config: { 'max-compact': row, ...options.config } })
+}
+
+/** One host for all the tests of a file. */
+export function sharedRig(row: object, options: HomeOptions = {}) {
+  let rig: Rig
+  beforeAll(async () => {
+    rig = await bootWith(row, options)
+    return () => rig.stop()
+  })
+  return () => rig
+}
+
+let asked = 0
+
+/** The first request of a new session. */
+export async function firstRequest(rig: Rig, agentPreset?: string) {
+  const session = await rig.open({ agentPreset })
+  return (await session.say(`hello ${++asked}`)).first
+}

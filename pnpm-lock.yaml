@@ -260,6 +260,12 @@ importers:
         specifier: ^18.3.1
         version: 18.3.1
 
+  packages/suite:
+    dependencies:
+      '@dsh-lean/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
   packages/testkit:
     dependencies:
       '@deepseek-ai/cordis':

@@ -16,6 +16,12 @@ export function causeOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+/** Tells the user at the terminal too: a stock host gives its logger nowhere to print. */
+export function logWarning(ctx: Context, message: string): void {
+  ctx.logger.warn(message)
+  console.warn(`[${ctx.fiber.name}] ${message}`)
+}
+
 const logged = new WeakMap<Context, Set<string>>()
 
 /** Runs `work` inside a turn. If it throws, the turn goes on without it and the cause is logged once. */
@@ -24,7 +30,7 @@ export function contain<Result>(ctx: Context, work: () => Result): Result | unde
     return work()
   } catch (error) {
     const seen = logged.get(ctx) ?? new Set()
-    if (!seen.has(causeOf(error))) ctx.logger.warn(error)
+    if (!seen.has(causeOf(error))) logWarning(ctx, causeOf(error))
     logged.set(ctx, seen.add(causeOf(error)))
     return undefined
   }

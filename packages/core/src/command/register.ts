@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { causeOf, UserError } from '../errors.ts'
+import { causeOf, logWarning, UserError } from '../errors.ts'
 import { serveRpc } from '../host/rpc.ts'
 import type { Agent, CommandInvocation, Context } from '../host/types.ts'
 import { type Report, toPlainText } from '../report.ts'
@@ -45,7 +45,7 @@ export function registerCommand(ctx: Context, { plugin, subcommands, hint, ...de
     try {
       scope.commands.register({ ...definition, input: { hint }, handler })
     } catch (error) {
-      ctx.logger.warn(`${plugin} runs without /${definition.name}: ${causeOf(error)}`)
+      logWarning(ctx, `${plugin} runs without /${definition.name}: ${causeOf(error)}`)
       return
     }
     serveRpc(scope, `${plugin}.cards`, {

@@ -1,4 +1,4 @@
-import { causeOf } from '../../errors.ts'
+import { causeOf, logWarning } from '../../errors.ts'
 import { parseComposition } from '../../preset-rows.ts'
 import type { Context } from '../types.ts'
 import type { PresetShelf } from './shelf.ts'
@@ -33,7 +33,7 @@ export async function registryShelf(ctx: Context, registry: Registry): Promise<P
       )
       texts = new Map(await Promise.all(documents))
     } catch (error) {
-      ctx.logger.warn(`the presets could not be read: ${causeOf(error)}`)
+      logWarning(ctx, `the presets could not be read: ${causeOf(error)}`)
     }
   }
   // These hosts wait for `agent/created` before the agent's first step.

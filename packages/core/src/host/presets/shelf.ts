@@ -1,5 +1,5 @@
 import type { Document } from 'yaml'
-import { causeOf } from '../../errors.ts'
+import { causeOf, logWarning } from '../../errors.ts'
 import type { PresetRecipe } from '../../preset-rows.ts'
 import type { Context } from '../types.ts'
 import { diskShelf } from './disk.ts'
@@ -43,7 +43,7 @@ export function whenPresetsReady(
 ): PresetJob {
   const fiber = ctx.inject(['agentPresets', 'loader'], async (scope) => {
     const presets: object = scope.agentPresets
-    const report = (error: unknown) => ctx.logger.warn(`${owner}: ${causeOf(error)}`)
+    const report = (error: unknown) => logWarning(ctx, `${owner}: ${causeOf(error)}`)
     if (!isRegistry(presets)) return job(diskShelf(scope.agentPresets, owner), scope).catch(report)
     // A registry fills as rows load, and waits for the loader, which waits for us: so this is not awaited.
     void scope.loader

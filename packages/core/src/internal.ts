@@ -1,17 +1,33 @@
 export { type Args, parseArgs } from './command/args.ts'
 export { type CommandCall, registerCommand } from './command/register.ts'
 export { type Subcommand } from './command/dispatch.ts'
-export { causeOf, contain, UserError } from './errors.ts'
+export { causeOf, contain, logWarning, UserError } from './errors.ts'
 export { type FileState, readText, watchFile, watchPath, withLock, writeAtomic } from './files.ts'
-export { assemblePrompt, isPersonaSection, rewritePrompt, setPersona } from './host/prompt.ts'
+export {
+  assemblePrompt,
+  isPersonaSection,
+  reassembleWhen,
+  rewritePrompt,
+  setPersona,
+  suppressContexts,
+} from './host/prompt.ts'
 export { dshHome, profileName } from './host/paths.ts'
 export { type PresetInfo, type PresetJob, type PresetShelf, whenPresetsReady } from './host/presets/shelf.ts'
 export { personaOf } from './host/presets/persona.ts'
 export { serveRpc } from './host/rpc.ts'
-export { foldSession, isInHistory, isSubagent, lastSentTools, parentOf, presetOf, workspaceOf } from './host/session.ts'
+export {
+  foldSession,
+  isForked,
+  isInHistory,
+  isSubagent,
+  lastSentTools,
+  parentOf,
+  presetOf,
+  workspaceOf,
+} from './host/session.ts'
 export { type Catalog, maskTools, openToolRegistry, type ToolRegistry } from './host/tools.ts'
 export { callTool } from './host/call-tool.ts'
-export { askingAgent } from './host/skills.ts'
+export { askingAgent, invokesSkill, skillGestures } from './host/skills.ts'
 export { toolResultOf } from './host/results.ts'
 export { credentialsFile, hasWebUi, topSessionOf, workingDirectoryOf } from './host/surroundings.ts'
 export type * from './host/types.ts'

@@ -1,5 +1,6 @@
 import { contain } from '../errors.ts'
 import { setText } from '../literal.ts'
+import { detachStep } from './tools.ts'
 import type { Agent, AssembleContext, Context, Prompt, PromptAssembly } from './types.ts'
 
 /**
@@ -39,6 +40,28 @@ export function rewritePrompt(
 /** What the agent's next request would hold. `marks` are passed on to every provider and rewrite. */
 export function assemblePrompt(ctx: Context, agent: Agent, marks: object = {}): Promise<PromptAssembly> {
   return ctx.systemPrompt.assemble({ ...marks, agent, scope: agent })
+}
+
+/**
+ * For a mask that takes waiting to decide on. Tools are listed before any hook can wait, so when `masked` resolves
+ * to true the prompt is assembled again. It must not do so twice in a row.
+ */
+export function reassembleWhen(ctx: Context, masked: (agent: Agent) => Promise<boolean>): void {
+  ctx.on(
+    'system-prompt/assemble',
+    async (_, context, next) => {
+      if (!context.agent || !(await masked(context.agent))) return next()
+      const live = { ...context }
+      detachStep(live)
+      return ctx.systemPrompt.assemble(live)
+    },
+    { prepend: true },
+  )
+}
+
+/** Keeps every runtime context out of the agent's requests until the result is called. */
+export function suppressContexts(agent: Agent): () => void {
+  return agent.ctx.systemPrompt.suppressRuntimeContext()
 }
 
 /** The persona is one section on early hosts, and a prefix and a suffix on later ones. */

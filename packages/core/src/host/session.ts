@@ -48,6 +48,12 @@ export function parentOf(ctx: Context, agent: Agent): Agent | undefined {
   return parentSession && ctx.get('agents')?.get(parentSession)
 }
 
+/** Whether the session began with another's history. */
+export function isForked(agent: Agent): boolean {
+  const header: Session['header'] & { isSeeded?: boolean } = agent.session.header
+  return header.isSeeded ?? (header.seedLength ?? 0) > 0
+}
+
 export function workspaceOf(agent: Agent): string {
   return agent.session.header.cwd ?? process.cwd()
 }

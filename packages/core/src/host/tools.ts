@@ -119,7 +119,7 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
 }
 
 /** Later hosts capture a step's tools before the assembly, and list those whatever the masks. Without them they list the live ones. */
-function detachStep(context: AssembleContext & { toolSet?: unknown; toolStep?: unknown }): () => void {
+export function detachStep(context: AssembleContext & { toolSet?: unknown; toolStep?: unknown }): () => void {
   const { toolSet, toolStep } = context
   if (!toolSet && !toolStep) return () => {}
   Object.assign(context, { toolSet: undefined, toolStep: undefined })

@@ -61,6 +61,34 @@ importers:
         specifier: ^5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
+  packages/anchored-standard:
+    dependencies:
+      atomically:
+        specifier: ^2.1.1
+        version: 2.1.1
+      proper-lockfile:
+        specifier: ^4.1.2
+        version: 4.1.2
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@deepseek-ai/cordis':
+        specifier: 4.0.1
+        version: 4.0.1(@deepseek-ai/cordis-plugin-include@1.0.6)(@deepseek-ai/cordis-plugin-loader@1.0.2)
+      '@dsh-lean/core':
+        specifier: workspace:*
+        version: link:../core
+      '@dsh-lean/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      react:
+        specifier: ^18.3.1
+        version: 18.3.1
+
   packages/ask-powerful:
     dependencies:
       '@secretlint/core':

@@ -1,0 +1,3 @@
+- insert:
+    - id: anchored-standard
+      name: '@dsh-lean/anchored-standard'

@@ -1,0 +1,81 @@
+import type { Mode } from '../modes.ts'
+import { readChinese } from './chinese.ts'
+import { type Cue, quote } from './cue.ts'
+import { readEnglish } from './english.ts'
+import { formCue, stepsCue, traceCue, withoutListItems } from './pasted.ts'
+import { clausesOf, excerpt, proseLines, sentencesOf } from './prose.ts'
+
+export interface Verdict {
+  mode: Mode
+  /** In the order of the message. */
+  cues: Cue[]
+}
+
+const WEIGHTS: Record<Cue['kind'], number> = {
+  request: 3,
+  change: 1.5,
+  wish: 3,
+  symptom: 2,
+  hint: 1,
+  question: 1,
+  trace: 3,
+  form: 4,
+}
+
+/** People lead with what they want. */
+const FIRST_CUE_FACTOR = 2
+/** A mode wins with at least this weight, and this many times that of all else. */
+const MIN_WEIGHT = 2
+const MIN_LEAD = 1.4
+
+/** Decides whether a first message asks for a repair (`spec`) or for something new (`react`). In doubt it is `weak`. */
+export function classify(message: string): Verdict {
+  const text = excerpt(message)
+  const steps = stepsCue(text)
+  // Among the steps that lead to a fault, "create a file" is not a request.
+  const said = proseLines(steps ? withoutListItems(text) : text).flatMap(readLine)
+  const cues = worthWeighing([...said, steps, traceCue(text)].filter((cue) => cue !== undefined))
+  const weights = weigh(cues)
+  const [mode, rival] = weights.spec > weights.react ? (['spec', 'react'] as const) : (['react', 'spec'] as const)
+  const isClear = weights[mode] >= Math.max(MIN_WEIGHT, MIN_LEAD * (weights[rival] + weights.weak))
+  return { mode: isClear ? mode : 'weak', cues }
+}
+
+/** Hints count only where nothing is said outright, and a question only where it leads. */
+function worthWeighing(cues: Cue[]): Cue[] {
+  const outright = cues.filter(({ kind }) => kind !== 'hint')
+  return outright.length > 0 ? outright.filter(({ kind }, index) => kind !== 'question' || index === 0) : cues
+}
+
+/** Each repeat of a kind of cue adds less, so that length alone decides nothing. */
+function weigh(cues: Cue[]): Record<Mode, number> {
+  const weights = { spec: 0, react: 0, weak: 0 }
+  const repeats = new Map<string, number>()
+  for (const [index, { mode, kind }] of cues.entries()) {
+    const nth = (repeats.get(mode + kind) ?? 0) + 1
+    repeats.set(mode + kind, nth)
+    weights[mode] += (WEIGHTS[kind] * (index === 0 ? FIRST_CUE_FACTOR : 1)) / nth
+  }
+  return weights
+}
+
+function readLine(line: string): Cue[] {
+  const { cue, rest } = formCue(line)
+  return [...(cue ? [cue] : []), ...sentencesOf(rest).flatMap(readSentence)]
+}
+
+/** A sentence counts up to what it asks for. The rest describes that: "write a tool to find and fix broken links". */
+function readSentence(sentence: string): Cue[] {
+  let remark: Cue | undefined
+  let isAside = false
+  for (const clause of clausesOf(sentence)) {
+    const lower = clause.toLowerCase()
+    const reading = (/\p{Script=Han}/u.test(clause) ? readChinese(lower) : undefined) ?? readEnglish(lower)
+    if (reading === 'aside') isAside = true
+    if (!reading || reading === 'aside') continue
+    const cue = { ...reading, quote: quote(clause) }
+    if (cue.kind !== 'symptom' && cue.kind !== 'hint') return remark ? [remark, cue] : [cue]
+    if (!isAside && remark?.kind !== 'symptom') remark = cue
+  }
+  return remark ? [remark] : []
+}

@@ -1,0 +1,52 @@
+const HEAD_CHARS = 5000
+const TAIL_CHARS = 1500
+
+/** What is asked stands before or after a long paste, so the middle is not read. */
+export function excerpt(message: string): string {
+  const kept =
+    message.length > HEAD_CHARS + TAIL_CHARS
+      ? `${message.slice(0, HEAD_CHARS)}\n${message.slice(-TAIL_CHARS)}`
+      : message
+  return kept
+    .normalize('NFKC')
+    .replace(/\r\n?/g, '\n')
+    .replace(/[‘’]/g, "'")
+    .replace(/[\uFEFF\u200B]/g, '')
+}
+
+const BLOCKS = /<!--[^]*?(?:-->|$)|(```|~~~)[^]*?(?:\1|$)/g
+const CHECKBOX = /^\s*[-*] \[[ xX]\]/
+const CODE_LINE = /^\s*(?:\/\/|\/\*|\$ |at \S+[ (:]\S*\d)|[{}]\s*$|\);\s*$/
+const QUOTED = /`[^`]*`|"[^"]{1,40}"|“[^“”]{1,40}”|「[^「」]{1,40}」|(?<!\w)'[^']{1,30}'(?!\w)/g
+const TOKEN = /[\w@~./\\-]+(?:\(\))?/g
+/** Paths, file names, flags, calls and snake_case. */
+const NAME = /\w[._\\]\w|\/.*\/|^[./~@]+\w|^--\w|\(\)$/
+
+/** The lines that a person wrote, with `…` for each name, path, quotation and piece of code. */
+export function proseLines(text: string): string[] {
+  return text
+    .replace(BLOCKS, '\n')
+    .split('\n')
+    .filter((line) => !CHECKBOX.test(line) && !CODE_LINE.test(line))
+    .map((line) =>
+      line
+        .replace(/https?:\/\/[!-~]+/g, '…')
+        .replace(QUOTED, '…')
+        .replace(TOKEN, (token) => (NAME.test(token) ? `…${token.endsWith('.') ? '.' : ''}` : token))
+        .replace(/[*_]+/g, '')
+        .replace(/\s+/g, ' ')
+        .replace(/^(?:[^\p{L}\d[【…]|\d+[.)、])+/u, ''),
+    )
+    .filter(Boolean)
+}
+
+export function sentencesOf(line: string): string[] {
+  return line.split(/[.!?](?: |$)|[。]|(?<=\p{Script=Han})[!?]/u)
+}
+
+export function clausesOf(sentence: string): string[] {
+  return sentence
+    .split(/[,;:\]】—]| [-–] | (?:and|then|but|so(?! that)) |并且?(?![发行])|然后|但是/i)
+    .map((clause) => clause.trim())
+    .filter(Boolean)
+}

@@ -28,12 +28,12 @@ export function watchTexts(folder: string, rulesName: string): (effort: Effort) 
     return rulesFromText(rulesPath, text)
   })
   const skills = watchSkills(join(folder, 'skills'))
-  const gather = rememberLast((...[skill, rules, skills]: [FileState<Rules>, FileState<Rules>, SkillFiles]) => ({
-    skill,
-    rules,
-    skills,
-  }))
+  const gather = rememberLast(textsOf)
   return (effort) => gather(skill(), rules(), skills(effort))
+}
+
+function textsOf(skill: Texts['skill'], rules: Texts['rules'], skills: SkillFiles): Texts {
+  return { skill, rules, skills }
 }
 
 function isInside(folder: string, path: string): boolean {

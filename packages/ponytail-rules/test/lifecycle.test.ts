@@ -1,0 +1,198 @@
+import {
+  boot,
+  evaluate,
+  type Home,
+  prefixChanges,
+  probe,
+  type Rig,
+  runHeadless,
+  transcript,
+  writeFiles,
+} from '@dsh-lean/testkit'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { packagedRoot } from '../src/rules/packaged.ts'
+import {
+  contextOf,
+  levelIn,
+  nextLevel,
+  nextRequest,
+  PACKAGED_SKILLS,
+  project,
+  read,
+  skillsIn,
+  skillText,
+  subagentRequest,
+  timesSent,
+  upstream,
+} from './support.ts'
+
+type Layer = Parameters<Home['patch']>[0]
+
+let rig: Rig
+beforeAll(async () => {
+  rig = await boot({ plugins: ['ponytail-rules'] })
+})
+afterAll(() => rig.stop())
+
+const FULL = { '.ponytail/state': 'full\n' }
+const fixture = (id: string) => ({ id, name: new URL(`fixtures/${id}.ts`, import.meta.url) })
+const restartWith = (layer: Layer) => rig.restart({ meanwhile: () => rig.home.patch(layer) })
+const isLoaded = () => evaluate(rig, (ctx) => ctx.get('leanPonytail') !== undefined)
+
+/** The host's watcher drops a write that closely follows another, so write until the change shows. */
+async function patchUntil(layer: Layer, ask: () => Promise<unknown>, answer: unknown) {
+  const attempt = () => {
+    rig.home.patch(layer)
+    return ask()
+  }
+  await expect.poll(attempt, { interval: 300 }).toBe(answer)
+}
+
+test('a restart keeps own levels and sends nothing again', async () => {
+  const [inside, outside, cleared] = [await project(rig, FULL), await project(rig), await project(rig, FULL)]
+  await inside.session.command('/ponytail lite --session')
+  await outside.session.command('/ponytail baseline ultra')
+  await outside.session.say('stop ponytail')
+  await cleared.session.say('normal mode')
+  writeFiles(cleared.root, FULL)
+  const minimal = await project(rig, FULL, { agentPreset: 'minimal' })
+  await nextRequest(minimal.session)
+  const before = await nextRequest(inside.session)
+
+  await rig.restart()
+  const after = await nextRequest(inside.session)
+  expect([levelIn(after), timesSent(after), prefixChanges([before, after])]).toEqual(['lite', 1, 0])
+  expect([await nextLevel(outside.session), await nextLevel(cleared.session)]).toEqual(['off', 'full'])
+  expect(timesSent(await nextRequest(minimal.session))).toBe(1)
+  expect(await nextLevel((await project(rig)).session)).toBe('ultra')
+  writeFiles(rig.home.dshHome, { 'dsh-lean/web/ponytail-rules.json': '{ "version": 1 }' })
+})
+
+describe('beside the other plugins', () => {
+  beforeAll(() => restartWith({ rows: [fixture('neighbours')] }))
+
+  test('the service sets a level that the log keeps, and reports levels and skills', async () => {
+    const { root, session } = await project(rig, FULL)
+    await session.command('/pt setSessionLevel Ultra')
+    expect(await session.command('/pt levels')).toMatch(/ultra, from this session.*lite, from ponytailDefault/)
+    expect(await session.command('/pt skills')).toContain('ponytail-review')
+    expect(await session.refusal('/pt setSessionLevel loud')).toContain('"loud" is not a level')
+    expect([await nextLevel(session), read(root, '.ponytail/state')]).toEqual(['ultra', 'full\n'])
+    expect(await nextLevel(await session.fork())).toBe('ultra')
+  })
+
+  test("max-compact's ponytailDefault is the baseline until one is set here", async () => {
+    const { session } = await project(rig)
+    expect(await nextLevel(session)).toBe('lite')
+    await session.command('/pt setBaseline off')
+    expect(await nextLevel(session)).toBe('off')
+  })
+
+  test('an anchored opening gets nothing, and the next request everything', async () => {
+    const { session } = await project(rig, FULL, { cwd: 'anchored' })
+    const { first, last } = await session.say('open', [{ tool: 'read', args: { file_path: 'main.js' } }])
+    expect([timesSent(first), skillsIn(first)]).toEqual([0, []])
+    expect([levelIn(last), skillsIn(last)]).toEqual(['full', PACKAGED_SKILLS])
+  })
+
+  test('status says so when another plugin hides the rules', async () => {
+    const { session } = await project(rig, FULL, { cwd: 'hidden' })
+    expect(timesSent(await nextRequest(session))).toBe(0)
+    expect(await session.command('/ponytail')).toContain('The rules are not reaching the model')
+  })
+})
+
+describe('with every option changed', () => {
+  const config = {
+    dirName: '.lazy',
+    placement: 'section',
+    payload: 'rules',
+    skills: false,
+    commandName: 'lazy',
+    contextOrder: -500,
+    defaultMode: 'Lite',
+    baseline: 'ultra',
+    subagents: false,
+    warnOnDuplicateInstructions: false,
+  }
+  const rulesAt = (level: string) => `PONYTAIL MODE ACTIVE — level: ${level}\n\n${read(packagedRoot(), 'AGENTS.md')}`
+  beforeAll(() => {
+    writeFiles(rig.home.dshHome, { 'dsh-lean/web/ponytail-rules.json': '{ "version": 1 }' })
+    return restartWith({ config: { 'ponytail-rules': config }, rows: [fixture('neighbours')] })
+  })
+
+  test('the short rules open the system text, with no skills, no warning and none for subagents', async () => {
+    const { session } = await project(rig, { '.lazy/.gitkeep': '', 'AGENTS.md': 'You are a lazy senior developer.' })
+    const request = await nextRequest(session)
+    expect(request.system.slice(0, rulesAt('lite').length)).toBe(rulesAt('lite'))
+    expect([timesSent(request), timesSent(request, 'Apply them once'), skillsIn(request)]).toEqual([1, 0, []])
+    expect(timesSent(await subagentRequest(rig, session))).toBe(0)
+    expect(await session.command('/lazy full')).toContain('misses the cache')
+    expect((await nextRequest(session)).system).toContain(rulesAt('full'))
+  })
+
+  test("the row's baseline beats max-compact's, and a complete prompt gets a message", async () => {
+    const { session } = await project(rig, FULL, { agentPreset: 'minimal' })
+    expect((await nextRequest(session)).messages.at(-1)?.text).toBe(rulesAt('ultra'))
+  })
+})
+
+test('unloaded, it leaves no trace; loaded after a plugin that took its names, it still works and logs it', async () => {
+  await restartWith({ rows: [probe] })
+  const { root, session } = await project(rig, FULL)
+  expect(await nextLevel(session)).toBe('full')
+
+  await patchUntil({ rows: [probe], disable: ['ponytail-rules'] }, isLoaded, false)
+  const request = await nextRequest(session)
+  expect([levelIn(request), skillsIn(request)]).toEqual(['off', []])
+  await expect(session.command('/ponytail')).rejects.toThrow('no such command')
+
+  const rows = [probe, fixture('other-port')]
+  await patchUntil({ rows, disable: ['ponytail-rules'] }, () => session.command('/ponytail'), 'other')
+  await patchUntil({ rows }, isLoaded, true)
+  const shared = await nextRequest(await rig.open({ cwd: root }))
+  expect(transcript(shared)).toContain(upstream.getPonytailInstructions('full'))
+  expect(rig.host.log()).toContain('ponytail-rules runs without /ponytail')
+})
+
+test('with command: false the rules work; once removed, sessions go on and requests are stock', async () => {
+  await restartWith({ config: { 'ponytail-rules': { command: false } } })
+  const [plain, minimal] = [await project(rig), await project(rig, FULL, { agentPreset: 'minimal' })]
+  await expect(minimal.session.command('/ponytail')).rejects.toThrow('no such command')
+  expect(timesSent(await nextRequest(minimal.session))).toBe(1)
+  await minimal.session.say('stop ponytail')
+  const installed = (await plain.session.say('compare')).first
+
+  await rig.restart({
+    async meanwhile() {
+      rig.home.patch({})
+      await rig.home.plugin('remove', ['ponytail-rules'])
+    },
+  })
+  expect(transcript(await nextRequest(minimal.session))).toContain('Ponytail is off for this project.')
+  const stock = (await (await rig.open({ cwd: plain.root })).say('compare')).first
+  expect(installed.raw).toBe(stock.raw)
+})
+
+test.each([
+  [{}, 'Of agents'],
+  [{ skillRank: 150 }, 'Of ponytail'],
+])('on headless the variable sets the level, and ranks decide between skills: %j', async (config, winner) => {
+  const { requests } = await runHeadless(
+    {
+      plugins: ['ponytail-rules'],
+      config: { 'ponytail-rules': config },
+      env: { PONYTAIL_DEFAULT_MODE: ' Ultra ' },
+      files: {
+        '../user/.config/ponytail/config.json': '{ "defaultMode": "lite" }',
+        '../dsh/skills/ponytail-gain/SKILL.md': skillText('ponytail-gain', 'Of the user'),
+        '.ponytail/skills/shared/SKILL.md': skillText('shared', 'Of ponytail'),
+        '.agents/skills/shared/SKILL.md': skillText('shared', 'Of agents'),
+      },
+    },
+    'work',
+  )
+  expect(contextOf(requests[0]!)).toContain(upstream.getPonytailInstructions('ultra'))
+  expect(transcript(requests[0]!)).toContain(`\`shared\`: ${winner}`)
+  expect(transcript(requests[0]!)).not.toContain('Of the user')
+})

@@ -1,0 +1,239 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { boot, prefixOf, type Rig, transcript, writeFiles } from '@dsh-lean/testkit'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { packagedRoot } from '../src/rules/packaged.ts'
+import {
+  contextOf,
+  levelIn,
+  nextLevel,
+  nextRequest,
+  PACKAGED_SKILLS,
+  project,
+  read,
+  skillsIn,
+  skillText,
+  timesSent,
+  upstream,
+} from './support.ts'
+
+let rig: Rig
+beforeAll(async () => {
+  rig = await boot({ plugins: ['ponytail-rules'] })
+})
+afterAll(() => rig.stop())
+
+const FULL = { '.ponytail/state': 'full\n' }
+const MANIFEST = { 'app/.ponytail/skills/report/manifest.yaml': 'name: report' }
+
+describe('opting in', () => {
+  test('mkdir is enough, in a running session too, and a sibling is untouched', async () => {
+    const [{ root, session }, sibling] = [await project(rig), await project(rig)]
+    expect(await nextLevel(session)).toBe('off')
+    mkdirSync(join(root, '.ponytail'))
+    const request = await nextRequest(session)
+    expect([levelIn(request), skillsIn(request)]).toEqual(['full', PACKAGED_SKILLS])
+    const untouched = await nextRequest(sibling.session)
+    expect(untouched.raw).not.toMatch(/PONYTAIL|ponytail-review/)
+    expect(prefixOf(request).replaceAll(root, sibling.root)).toBe(prefixOf(untouched))
+    rmSync(join(root, '.ponytail'), { recursive: true })
+    expect(await nextLevel(session)).toBe('off')
+  })
+
+  test('the walk crosses nested repositories and a file of that name, and the nearest folder wins', async () => {
+    const files = { '.ponytail/state': 'lite', 'a/.git/HEAD': '', 'a/b/.ponytail': 'a file' }
+    const { root, session } = await project(rig, files, { cwd: 'a/b/c' })
+    expect(await nextLevel(session)).toBe('lite')
+    writeFiles(root, { 'a/.ponytail/state': 'ultra' })
+    expect(await nextLevel(session)).toBe('ultra')
+  })
+
+  test.each([
+    ['state', 'full'],
+    ['rules.md', 'Own rules.'],
+    ['skills/ponytail/SKILL.md', skillText('ponytail')],
+  ])('a folder of manifest skills is passed over until it has %s', async (name, text) => {
+    const { root, session } = await project(rig, { ...MANIFEST, '.ponytail/state': 'lite' }, { cwd: 'app' })
+    expect(await nextLevel(session)).toBe('lite')
+    writeFiles(join(root, 'app/.ponytail'), { [name]: text })
+    expect(await nextLevel(session)).toBe('full')
+    expect(await session.command('/ponytail')).not.toContain('skipped')
+  })
+
+  test("the folder in the user's home counts only with state or rules", async () => {
+    const { userHome } = rig.home
+    writeFiles(userHome, { '.ponytail/config.yaml': '', 'code/main.js': '' })
+    const session = await rig.open({ cwd: join(userHome, 'code') })
+    expect(await nextLevel(session)).toBe('off')
+    writeFiles(userHome, { '.ponytail/state': 'lite' })
+    expect(await nextLevel(session)).toBe('lite')
+  })
+
+  test('init makes the folder with a state', async () => {
+    const { root, session } = await project(rig)
+    expect(await session.command('/ponytail init')).toContain('This session: full')
+    expect([readdirSync(join(root, '.ponytail')), await nextLevel(session)]).toEqual([['state'], 'full'])
+  })
+
+  test('init --vendor copies the files and the licence, and overwrites nothing', async () => {
+    const own = { '.ponytail/state': 'Lite', '.ponytail/skills/ponytail-debt/SKILL.md': skillText('ponytail-debt') }
+    const { root, session } = await project(rig, own)
+    await nextRequest(session)
+    await session.command('/ponytail init --vendor')
+    for (const [path, text] of Object.entries(own)) expect(read(root, path)).toBe(text)
+    expect(readdirSync(join(root, '.ponytail/skills'))).toEqual(PACKAGED_SKILLS)
+    expect(read(root, '.ponytail/LICENSE')).toBe(read(packagedRoot(), 'LICENSE'))
+    expect(read(root, '.ponytail/rules.md')).toBe(read(packagedRoot(), 'AGENTS.md'))
+    expect(timesSent(await nextRequest(session))).toBe(1)
+    expect(await session.command('/ponytail init --vendor')).toContain('Added: nothing')
+  })
+
+  test("init --vendor does not displace a project's own rules", async () => {
+    const { root, session } = await project(rig, { '.ponytail/rules.md': 'Own rules.' })
+    await session.command('/ponytail init --vendor')
+    expect(existsSync(join(root, '.ponytail/skills/ponytail-review/SKILL.md'))).toBe(true)
+    expect(contextOf(await nextRequest(session))).toContain('Own rules.')
+  })
+})
+
+describe('the rules', () => {
+  test.each(['lite', 'full', 'ultra'])("at %s are upstream's, byte for byte, and are sent once", async (level) => {
+    const { session } = await project(rig, { '.ponytail/state': level })
+    await session.say(`read at ${level}`, [{ tool: 'read', args: { file_path: 'main.js' } }])
+    const request = await nextRequest(session)
+    const context = contextOf(request)
+    expect(context.slice(context.indexOf('PONYTAIL MODE'))).toBe(upstream.getPonytailInstructions(level))
+    expect([timesSent(request), request.system.includes('PONYTAIL')]).toEqual([1, false])
+  })
+
+  test("are the project's SKILL.md, else its rules.md, and reach the model as typed", async () => {
+    const { root, session } = await project(rig, { '.ponytail/rules.md': 'Never write style={{ color: 1 }}.' })
+    const first = await nextRequest(session)
+    expect(contextOf(first)).toMatch(/level: full\n\nNever write style=\{\{ color: 1 \}\}\.$/)
+    expect(skillsIn(first)).toEqual(PACKAGED_SKILLS.slice(1))
+
+    const skill = skillText('ponytail', 'Ours', '', '{{cwd}}\n- lite: "dropped"\n- full: "kept"')
+    writeFiles(root, { '.ponytail/skills/ponytail/SKILL.md': `\uFEFF${skill.replaceAll('\n', '\r\n')}` })
+    expect(contextOf(await nextRequest(session))).toMatch(/level: full\n\n\{\{cwd\}\}\n- full: "kept"\n$/)
+  })
+
+  test.each([
+    ['rules.md', 'x'.repeat(300_000), '300000 bytes is over the limit of 262144'],
+    ['rules.md', ' \n', 'it holds no rules'],
+    ['skills/ponytail/SKILL.md', 'No frontmatter.', 'line 1: the first line must be ---'],
+  ])('fall back to the packaged text when %s is unfit (%#)', async (name, text, cause) => {
+    const { root, session } = await project(rig, { [`.ponytail/${name}`]: text })
+    expect(contextOf(await nextRequest(session))).toContain(upstream.getPonytailInstructions('full'))
+    expect(await session.command('/ponytail')).toContain(`skipped: ${join(root, '.ponytail', name)}: ${cause}`)
+  })
+
+  test('come through a link from outside the project only as a valid SKILL.md', async () => {
+    const outside = await project(rig, { 'diary.md': 'Private words.', 'SKILL.md': skillText('ponytail') })
+    const { root, session } = await project(rig, { 'docs/rules.md': 'Linked inside.' })
+    const [rules, skill] = [join(root, '.ponytail/rules.md'), join(root, '.ponytail/skills/ponytail/SKILL.md')]
+    const link = (path: string, ...target: string[]) => {
+      rmSync(path, { force: true })
+      symlinkSync(join(...target), path)
+    }
+    mkdirSync(join(skill, '..'), { recursive: true })
+    for (const path of [rules, skill]) link(path, outside.root, 'diary.md')
+    expect((await nextRequest(session)).raw).not.toContain('Private words.')
+    expect(await session.command('/ponytail')).toContain(`${rules}: it links to a file outside the project`)
+    link(rules, root, 'docs/rules.md')
+    expect(contextOf(await nextRequest(session))).toContain('Linked inside.')
+    link(skill, outside.root, 'SKILL.md')
+    expect(contextOf(await nextRequest(session))).toContain('Body of ponytail.')
+  })
+
+  test('go in a message under the minimal preset, once for each change', async () => {
+    const { session } = await project(rig, FULL, { agentPreset: 'minimal' })
+    expect(await session.command('/ponytail')).toContain('the rules go in a message')
+    const news = []
+    for (const level of ['full', 'full', 'lite', 'full', 'off', 'off']) {
+      await session.command(`/ponytail ${level}`)
+      news.push((await nextRequest(session)).messages.at(-1)?.text)
+    }
+    const [full, lite] = ['full', 'lite'].map((level) => upstream.getPonytailInstructions(level))
+    const nothing = expect.stringMatching(/^message \d+$/)
+    expect(news).toEqual([full, nothing, lite, full, expect.stringContaining('PONYTAIL MODE OFF'), nothing])
+  })
+
+  test('get one warning when instruction files carry them too', async () => {
+    const copy = read(packagedRoot(), 'AGENTS.md')
+    const files = { 'AGENTS.md': copy, 'p/.ponytail/state': 'full', 'p/AGENTS.md': 'We use ponytail here.' }
+    const { root, session } = await project(rig, files, { cwd: 'p/a' })
+    expect(timesSent(await nextRequest(session), 'Apply them once')).toBe(0)
+
+    writeFiles(root, { 'p/CLAUDE.md': copy, 'p/a/AGENTS.local.md': 'You are a lazy\r\nsenior developer.' })
+    const request = await nextRequest(session)
+    expect(contextOf(request)).toContain(upstream.getPonytailInstructions('full'))
+    expect(timesSent(request, 'Apply them once')).toBe(1)
+    expect((await session.command('/ponytail')).match(/(?<=^duplicate: ).*/gm)).toEqual([
+      join(root, 'p/CLAUDE.md'),
+      join(root, 'p/a/AGENTS.local.md'),
+    ])
+  })
+})
+
+describe('skills', () => {
+  const at = (name: string) => `.ponytail/skills/${name}/SKILL.md`
+  const load = (name: string) => ({ tool: 'skill', args: { name } })
+
+  test("a project's join and replace the packaged ones, and a body is read on use", async () => {
+    const files = { [at('zeta')]: skillText('zeta'), [at('ponytail-debt')]: skillText('ponytail-debt') }
+    const { root, session } = await project(rig, files)
+    const request = await nextRequest(session)
+    expect(skillsIn(request)).toEqual([...PACKAGED_SKILLS, 'zeta'])
+    expect(request.raw).not.toContain('Body of')
+
+    writeFiles(root, {
+      [at('zeta')]: skillText('zeta', 'Reworded', '', 'New body.'),
+      [at('alpha')]: skillText('alpha'),
+    })
+    const { first, results } = await session.say('load', ['zeta', 'ponytail-debt', 'ponytail-review'].map(load))
+    expect(skillsIn(first)).toEqual(['alpha', ...PACKAGED_SKILLS, 'zeta'])
+    expect(transcript(first)).toContain('`zeta`: Reworded')
+    expect(results).toEqual(
+      ['New body.', 'Body of ponytail-debt.', 'name="ponytail-review"'].map((text) => expect.stringContaining(text)),
+    )
+  })
+
+  test('follow their invocation flags', async () => {
+    const { session } = await project(rig, {
+      [at('manual')]: skillText('manual', 'x', 'disable-model-invocation: Yes\n'),
+      [at('silent')]: skillText('silent', 'x', 'user-invocable: off\n'),
+    })
+    const { first } = await session.say('/manual and /silent')
+    expect(skillsIn(first)).toEqual([...PACKAGED_SKILLS, 'silent'])
+    expect([timesSent(first, 'Body of manual.'), timesSent(first, 'Body of silent.')]).toEqual([1, 0])
+    expect(await session.command('/ponytail skills')).toMatch(/^manual +you .*^silent +model /ms)
+  })
+
+  test('that are invalid are skipped whole, and status names file, line and cause', async () => {
+    const { root, session } = await project(rig, {
+      [at('colon')]: skillText('colon', 'use when: reviewing'),
+      [at('upper')]: skillText('Upper_Case'),
+      [at('twin-a')]: skillText('twin'),
+      [at('twin-b')]: skillText('twin'),
+      '.ponytail/skills/empty/notes.md': '',
+    })
+    expect(skillsIn(await nextRequest(session))).toEqual([...PACKAGED_SKILLS, 'twin'])
+    const status = await session.command('/ponytail status')
+    expect(status).toContain(`skipped: ${join(root, at('colon'))}: line 3: Nested mappings are not allowed`)
+    expect(status).toContain(`skipped: ${join(root, at('upper'))}: line 2: "name" is "Upper_Case"`)
+    expect(status).toContain(`skipped: ${join(root, at('twin-b'))}: the name "twin" is taken by`)
+    expect(status).toContain(`skipped: ${join(root, '.ponytail/skills/empty')}: no SKILL.md`)
+    expect(status).toMatch(/^Cost: about 1,\d{3} tokens of rules and \d{3} of skill list$/m)
+  })
+
+  test("of the host's own folders win in the web profile, whatever their rank", async () => {
+    writeFiles(rig.home.dshHome, { 'skills/ponytail-gain/SKILL.md': skillText('ponytail-gain', 'Of the user') })
+    const { session } = await project(rig, {
+      [at('shared')]: skillText('shared', 'Of ponytail'),
+      '.agents/skills/shared/SKILL.md': skillText('shared', 'Of agents'),
+    })
+    const request = await nextRequest(session)
+    expect(transcript(request)).toMatch(/`ponytail-gain`: Of the user.*`shared`: Of agents/s)
+    expect(await session.command('/ponytail skills')).toMatch(/^shared .*replaced by the project-agents skill/m)
+  })
+})

@@ -1,0 +1,76 @@
+import { mkdtempSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { type ModelRequest, type Rig, type Session, transcript, writeFiles } from '@dsh-lean/testkit'
+import { packagedRoot } from '../src/rules/packaged.ts'
+
+const load = (name: string) => createRequire(import.meta.url)(join(packagedRoot(), 'hooks', name))
+
+/** Ponytail's own hook code, as the reference. */
+export const upstream: {
+  getPonytailInstructions(level: string): string
+  filterSkillBodyForMode(body: string, level: string): string
+  getDefaultMode(): string
+} = { ...load('ponytail-instructions.js'), ...load('ponytail-config.js') }
+
+export const PACKAGED_SKILLS = ['', '-audit', '-debt', '-gain', '-help', '-review'].map((end) => `ponytail${end}`)
+
+export function skillText(name: string, description = `About ${name}`, extra = '', body = `Body of ${name}.`): string {
+  return `---\nname: ${name}\ndescription: ${description}\n${extra}---\n\n${body}\n`
+}
+
+export function read(...path: string[]): string {
+  return readFileSync(join(...path), 'utf8')
+}
+
+/** A new folder that holds `files`, and a session in it or in its subfolder `cwd`. */
+export async function project(
+  rig: Rig,
+  files: Record<string, string | Uint8Array> = {},
+  { cwd = '', agentPreset }: { cwd?: string; agentPreset?: string } = {},
+): Promise<{ root: string; session: Session }> {
+  const root = mkdtempSync(join(rig.home.workspace, 'project-'))
+  writeFiles(root, { ...files, [join(cwd, 'main.js')]: '' })
+  return { root, session: await rig.open({ cwd: join(root, cwd), agentPreset }) }
+}
+
+/** The newest runtime context, which supersedes the earlier ones. */
+export function contextOf(request: ModelRequest): string {
+  return request.messages.findLast(({ text }) => text.startsWith('Current runtime context'))?.text ?? ''
+}
+
+export function levelIn(request: ModelRequest): string {
+  return /PONYTAIL MODE ACTIVE — level: (\w+)/.exec(contextOf(request))?.[1] ?? 'off'
+}
+
+export function skillsIn(request: ModelRequest): string[] {
+  const catalog = request.messages.findLast(({ text }) => text.includes('<available_skills>'))?.text ?? ''
+  return [...catalog.matchAll(/^- `(.+?)`/gm)].map((match) => match[1]!)
+}
+
+export function timesSent(request: ModelRequest, text = 'PONYTAIL MODE ACTIVE'): number {
+  return `${request.system}\n${transcript(request)}`.split(text).length - 1
+}
+
+let turns = 0
+
+export async function nextRequest(session: Session): Promise<ModelRequest> {
+  return (await session.say(`message ${(turns += 1)}`)).first
+}
+
+export async function nextLevel(session: Session): Promise<string> {
+  return levelIn(await nextRequest(session))
+}
+
+/** The first request of a subagent that `session` spawns. */
+export async function subagentRequest(
+  rig: Rig,
+  session: Session,
+  { prompt = `task ${(turns += 1)}`, tool = 'subagent' } = {},
+): Promise<ModelRequest> {
+  const seen = rig.model.on(prompt, ['finished'])
+  const args = { description: 'help', prompt, run_in_background: false }
+  const { results } = await session.say(`delegate ${(turns += 1)}`, [{ tool, args }])
+  if (!seen[0]) throw new Error(`no subagent ran: ${results.join()}`)
+  return seen[0]
+}

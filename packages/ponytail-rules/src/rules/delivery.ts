@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { type Agent, assemblePrompt, contain, type Note, openNotes } from '@dsh-lean/core/internal'
+import { type Agent, assemblePrompt, causeOf, contain, logWarning, type Note, openNotes } from '@dsh-lean/core/internal'
 import { PLUGIN } from '../name.ts'
 import type { Ponytail, View } from '../ponytail.ts'
 
@@ -52,7 +52,7 @@ export function mountRules(ponytail: Ponytail): void {
     if (sent.get(agent)?.rules && !routes.has(agent)) {
       await routeOf(ponytail, agent).then(
         (route) => routes.set(agent, route),
-        (error: unknown) => ctx.logger.warn(error),
+        (error: unknown) => logWarning(ctx, causeOf(error)),
       )
     }
     return next()

@@ -31,7 +31,7 @@ export function choice<const Values extends readonly [string, ...string[]]>(valu
 }
 
 /** One readable line for each thing that `schema` found wrong with `input`. */
-export function explain(schema: z.ZodType, input: unknown, error: z.ZodError): string[] {
+export function explain(schema: z.ZodType, input: unknown, error: Pick<z.ZodError, 'issues'>): string[] {
   return error.issues.flatMap((issue) => {
     if (issue.code !== 'unrecognized_keys') {
       const given = issue.path.reduce(childOf, input)

@@ -38,6 +38,12 @@ export function lastSentTools(agent: Agent): readonly ToolSchema[] {
   return agent.session.requestHeader()?.tools ?? []
 }
 
+/** Whether the tools or system text of the session's latest request hold `word`; `undefined` before its first. */
+export function lastPrefixMentions(agent: Agent, word: string): boolean | undefined {
+  const header = agent.session.requestHeader()
+  return header && JSON.stringify(header).includes(word)
+}
+
 export function isSubagent(agent: Agent): boolean {
   return agent.session.header.origin === 'subagent'
 }

@@ -1,0 +1,3 @@
+- insert:
+    - id: skill-actions
+      name: '@dsh-lean/skill-actions'

@@ -1,0 +1,11 @@
+- message: Please run starter on todo.txt
+  params: { file: todo.txt }
+  files:
+    notes/todo.txt: |
+      milk
+      eggs
+  output: '"lines":2'
+- params: { file: missing.txt }
+  error: there is no
+- message: Something else entirely
+  trigger: false

@@ -1,0 +1,73 @@
+import { type Agent, contain, type Context, lastPrefixMentions, lastSentTools } from '@dsh-lean/core/internal'
+import { stepsOf } from '../activation/history.ts'
+import { TOOL } from '../config.ts'
+import type { Library } from '../library/library.ts'
+
+export interface Listing {
+  /** Whether the session's requests list the tool. Where they do not, it can still be called by name. */
+  isListed(agent: Agent): boolean
+}
+
+const MAX_OPENING_TOOLS = 3
+
+/**
+ * Lists the tool in the sessions that begin while a skill with actions is installed. A session keeps what it began
+ * with, since a change to its tools would make its whole history a cache miss.
+ */
+export function mountListing(ctx: Context, library: Library): Listing {
+  const decided = new WeakMap<Agent, boolean>()
+  const masks = new Map<Agent['session'], { agent: Agent; lift?: () => void }>()
+  const hasActions = (agent: Agent) => library.current(agent).entries.some(({ skill }) => skill.actions.length > 0)
+
+  /** What the session's last request says, unless that was an anchored opening, which lists next to nothing. */
+  function precedent(agent: Agent): boolean | undefined {
+    const mayBeOpening =
+      ctx.get('leanAnchor') && lastSentTools(agent).length <= MAX_OPENING_TOOLS && stepsOf(agent).answered <= 1
+    return mayBeOpening ? undefined : lastPrefixMentions(agent, TOOL)
+  }
+
+  function isListed(agent: Agent): boolean {
+    const listed = decided.get(agent) ?? precedent(agent)
+    if (listed === undefined) return hasActions(agent)
+    decided.set(agent, listed)
+    return listed
+  }
+
+  function hide(agent: Agent): void {
+    const lift = masks.get(agent.session)?.lift ?? agent.ctx.tools.restrict({ deny: [TOOL] })
+    masks.set(agent.session, { agent, lift })
+  }
+
+  function release(agent: Agent): void {
+    masks.get(agent.session)?.lift?.()
+    masks.delete(agent.session)
+  }
+
+  function settle(agent: Agent): void {
+    contain(ctx, () => library.recent(agent))
+    contain(ctx, () => (isListed(agent) ? release(agent) : hide(agent)))
+  }
+
+  ctx.on('agent/created', ({ agent }) => settle(agent))
+  ctx.on('agent/inbox/claimed', ({ agent }) => settle(agent))
+  ctx.on('agent/disposed', ({ agent }) => release(agent))
+  // A step's tools are listed before this event and called after it. So a skill that came later can still run.
+  ctx.on('agent/pre-step', ({ agent }, next) => {
+    const mask = masks.get(agent.session)
+    if (mask?.lift && contain(ctx, () => hasActions(agent))) {
+      mask.lift()
+      mask.lift = undefined
+    }
+    return next()
+  })
+  ctx.on('session/event', (session, { type }) => {
+    const mask = type === 'step/end' ? masks.get(session) : undefined
+    if (mask) hide(mask.agent)
+  })
+  ctx.effect(() => () => {
+    for (const { agent } of masks.values()) release(agent)
+  })
+  for (const agent of ctx.get('agents')?.list() ?? []) settle(agent)
+
+  return { isListed }
+}

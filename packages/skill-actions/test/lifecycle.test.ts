@@ -1,0 +1,115 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import {
+  boot,
+  countTokens,
+  evaluate,
+  prefixChanges,
+  prefixOf,
+  probe,
+  runHeadless,
+  toolNames,
+  transcript,
+} from '@dsh-lean/testkit'
+import { expect, test } from 'vitest'
+import { activated, on, runSkill, tempFolder, userBase, writeScript } from './support.ts'
+
+const ECHO = 'console.log("ran")'
+
+test('the prefix holds as skills come and go, across a restart; unloading and removal leave the stock host', async () => {
+  await using rig = await boot({ plugins: ['skill-actions'], rows: [probe] })
+  const before = await rig.open()
+  const empty = (await before.say('hello')).first
+  expect(toolNames(empty)).not.toContain('skill_run')
+  expect(existsSync(userBase(rig))).toBe(false)
+
+  // The first skill is added: a running session keeps its tools and can still run it.
+  const folder = writeScript(userBase(rig), 'job', 'main.js', ECHO, on('the job'))
+  const late = await before.say('do the job', [{ tool: 'skill_run', args: { skill: 'job' } }])
+  expect(late.results).toEqual(['ran'])
+  expect(transcript(late.first)).toContain('skill_run is not in your tool list')
+  expect(await before.command('/skills')).toContain('a new session lists it')
+
+  const after = await rig.open()
+  const listed = (await after.say('do the job now')).first
+  expect(countTokens(JSON.stringify(listed.tools.find(({ name }) => name === 'skill_run')))).toBeLessThanOrEqual(150)
+  expect(listed.system).toBe(empty.system)
+  await after.command('/skills mode manual')
+
+  await rig.restart()
+  const resumed = (await before.say('the job again')).first
+  expect(activated(resumed)).toEqual(['job'])
+  expect(await after.command('/skills')).toContain('manual, set by /skills mode')
+  expect(await runSkill(after, { skill: 'job' })).toBe('ran')
+
+  // The last skill is removed.
+  rmSync(folder, { recursive: true })
+  expect(prefixChanges([listed, (await after.say('gone')).first])).toBe(0)
+  expect(prefixChanges([empty, ...late.requests, resumed, (await before.say('gone too')).first])).toBe(0)
+
+  writeScript(userBase(rig), 'job', 'main.js', ECHO, on('the job'))
+  rig.home.patch({ rows: [probe], disable: ['skill-actions'] })
+  await expect.poll(() => evaluate(rig, (ctx) => ctx.get('leanSkillActions') === undefined)).toBe(true)
+  const stock = (await (await rig.open()).say('hello')).first
+  expect([prefixOf(stock), stock.messages]).toEqual([prefixOf(empty), empty.messages])
+
+  rig.home.patch({})
+  await rig.restart({ meanwhile: () => rig.home.plugin('remove', ['skill-actions']) })
+  const orphan = (await after.say('still there?')).first
+  expect(activated(orphan)).toEqual(['job'])
+  expect(prefixOf(orphan)).toBe(prefixOf(empty))
+})
+
+test('where the sandbox does not start, each run needs approval or --unconfined', async () => {
+  const tools = tempFolder()
+  // As on a machine that forbids user namespaces.
+  writeFileSync(join(tools, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces here" >&2\nexit 1\n', { mode: 0o755 })
+  await using rig = await boot({
+    plugins: ['skill-actions'],
+    config: { 'skill-actions': { timeoutMs: 3000 } },
+    env: { PATH: `${tools}:${process.env.PATH}` },
+  })
+  const folder = writeScript(userBase(rig), 'job', 'main.js', ECHO)
+  const session = await rig.open()
+  const script = [{ tool: 'skill_run', args: { skill: 'job' } }]
+  expect(await session.command('/skills doctor')).toContain(
+    'This machine enforces: nothing (bwrap: no namespaces here)',
+  )
+
+  const rejected = await session.say('first', script)
+  expect(rejected.approvals[0]?.reason).toContain('file reads, file writes, network access cannot be enforced')
+  expect(rejected.results[0]).toContain('/skills trust job --unconfined')
+  for (const message of ['second', 'third']) {
+    const approved = await session.say(message, script, { approve: true })
+    expect(approved.approvals).toHaveLength(1)
+    // The host's own sandbox still applies, and refuses if this kernel gives it no other way either.
+    expect(approved.results[0]).toMatch(/^ran\n\n\[This ran unconfined|no sandbox backend is usable/)
+  }
+
+  // Under full access nobody is asked.
+  await session.command('/permission danger-full-access')
+  expect(await runSkill(session, { skill: 'job' }, { approve: true })).toContain('/skills trust job --unconfined')
+  expect(await session.refusal('/skills run job')).toContain('/skills trust job --unconfined')
+  await session.command('/skills trust job --unconfined')
+  expect(await runSkill(session, { skill: 'job' })).toMatch(/^ran\n\n\[This ran unconfined/)
+
+  writeFileSync(join(folder, 'actions/main.js'), 'setInterval(() => {}, 1000)')
+  expect(await session.refusal('/skills run job')).toContain('--unconfined')
+  await session.command('/skills trust job --unconfined')
+  expect(await runSkill(session, { skill: 'job' })).toContain('it timed out after 3000 ms')
+})
+
+test('on the headless host, with a moved home and the launch variables', async () => {
+  const home = join(tempFolder(), 'elsewhere')
+  mkdirSync(home)
+  writeScript(home, 'job', 'main.js', ECHO, { ...on('the job'), mode: 'manual' })
+  writeScript(home, 'other.job', 'main.js', ECHO, { ...on('the job'), priority: 1, enabled: true })
+  const env = { PONYTAIL_SKILLS_MODE: 'Auto', PONYTAIL_SKILLS_DISABLE: 'other, unused' }
+  const { requests } = await runHeadless(
+    { plugins: ['skill-actions'], config: { 'skill-actions': { home } }, env },
+    'do the job',
+    [{ tool: 'skill_run', args: { skill: 'job' } }],
+  )
+  expect(requests.map(activated)).toEqual([['job'], ['job']])
+  expect(requests[1]?.messages.at(-1)?.text).toBe('ran')
+})

@@ -19,10 +19,10 @@ export interface Reader {
 const MAX_NAMED = 20
 const MAX_MANUALS = 3
 /** Estimated tokens. The best match always gets its manual, and the next ones while this lasts. */
-const MANUAL_BUDGET = 260
+const MANUAL_BUDGET = 240
 const MAX_CANDIDATES = 28
 /** Further down the list, a name must speak for itself. */
-const DESCRIBED_CANDIDATES = 10
+const DESCRIBED_CANDIDATES = 8
 const GIST_TOKENS = 10
 
 export function writeAnswer({ named, ranked }: Found, reader: Reader): string {

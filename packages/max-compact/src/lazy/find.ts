@@ -22,24 +22,25 @@ export function find(query: string, { byName, searchable, rank }: Toolbox): Foun
   const named = [...new Set(exact.length === words.length ? exact : exact.filter(({ name }) => name.includes('_')))]
   if (words.length > 1 && exact.length === words.length) return { named, ranked: [] }
 
-  const ranked = rank(query)
-    .values()
-    .flatMap((name) => [searchable.get(name) ?? []].flat())
-    .take(MAX_RANKED)
-    .toArray()
+  const search = () =>
+    rank(query)
+      .values()
+      .flatMap((name) => [searchable.get(name) ?? []].flat())
+      .take(MAX_RANKED)
+      .toArray()
   const [word] = words
-  if (word === undefined || words.length > 1) return { named, ranked }
+  if (word === undefined || words.length > 1) return { named, ranked: search() }
 
   const asked = word.toLowerCase()
   const tools = [...searchable.values()]
   if (named.length === 0) named.push(...tools.filter(({ name }) => shortName(name).toLowerCase() === asked))
   const [first] = named
   const family = first ? familyOf(first.name).toLowerCase() : asked.replace(/^mcp__|[_*-]+$/g, '')
-  const members = tools.filter(({ name }) => familyOf(name).toLowerCase() === family)
-  const related = ranked.filter((tool) => members.includes(tool))
+  const isMember = ({ name }: ToolSchema) => familyOf(name).toLowerCase() === family
   // After a name, a few neighbours are enough.
-  if (first) return { named, ranked: related.slice(0, MAX_NEIGHBOURS) }
-  return { named, ranked: members.length > 0 ? [...new Set([...related, ...members])] : ranked }
+  if (first) return { named, ranked: search().filter(isMember).slice(0, MAX_NEIGHBOURS) }
+  const members = tools.filter(isMember)
+  return { named, ranked: members.length > 0 ? members : search() }
 }
 
 const MAX_NEIGHBOURS = 6

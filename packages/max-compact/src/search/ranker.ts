@@ -12,30 +12,45 @@ const FAMILY_SHARE = 0.5
 /** In a family up to this size, even the tools that match no word are offered. */
 const MAX_CLOSE_FAMILY = 40
 const MAX_INDEXED_CHARS = 4000
+/** A word that many tools share says little and costs the most. A search takes its words, rarest first, up to this many hits. */
+const MAX_HITS = 1200
 
-function fieldsOf({ name, description, parameters }: ToolSchema): Record<keyof typeof FIELD_BOOST | 'id', string> {
+function termsByField({ name, description, parameters }: ToolSchema): Record<keyof typeof FIELD_BOOST, string[]> {
   const properties = Object.entries(parameters.properties ?? {}) as [string, { description?: string } | null][]
   const described = properties.flatMap(([key, schema]) => [key, schema?.description ?? ''])
   return {
-    id: name,
-    name: shortName(name),
-    family: familyOf(name),
-    description: description.slice(0, MAX_INDEXED_CHARS),
-    parameters: described.join(' ').slice(0, MAX_INDEXED_CHARS),
+    name: termsOf(shortName(name)),
+    family: termsOf(familyOf(name)),
+    description: termsOf(description.slice(0, MAX_INDEXED_CHARS)),
+    parameters: termsOf(described.join(' ').slice(0, MAX_INDEXED_CHARS)),
   }
 }
 
+function rarest(terms: string[], toolCounts: Map<string, number>): string[] {
+  const hitsOf = (term: string) => toolCounts.get(term) ?? 0
+  const known = terms.filter(hitsOf).sort((a, b) => hitsOf(a) - hitsOf(b))
+  let hits = 0
+  return known.filter((term, place) => (hits += hitsOf(term)) <= MAX_HITS || place === 0)
+}
+
 export function createRanker(tools: readonly ToolSchema[]): Ranker {
-  const documents = tools.map(fieldsOf)
-  const index = new MiniSearch({ fields: Object.keys(FIELD_BOOST), tokenize: termsOf, processTerm: (term) => term })
-  index.addAll(documents)
-  const families = Map.groupBy(documents, ({ family }) => family)
-  const familyByName = new Map(documents.map(({ id, family }) => [id, families.get(family) ?? []]))
+  // The index is given terms, not text: an array reads as its items with commas between.
+  const tokenize = (terms: string) => terms.split(',')
+  const index = new MiniSearch({ fields: Object.keys(FIELD_BOOST), tokenize, searchOptions: { boost: FIELD_BOOST } })
+  const toolCounts = new Map<string, number>()
+  for (const tool of tools) {
+    const fields = termsByField(tool)
+    index.add({ id: tool.name, ...fields })
+    for (const term of new Set(Object.values(fields).flat())) toolCounts.set(term, (toolCounts.get(term) ?? 0) + 1)
+  }
+  const families = Map.groupBy(tools, ({ name }) => familyOf(name))
+  const familyByName = new Map(tools.map(({ name }) => [name, families.get(familyOf(name)) ?? []]))
 
   return (query) => {
+    const terms = termsOf(query)
     // A query that matches nothing may be the start of a word, or hold a slip.
-    const exact = index.search(query, { boost: FIELD_BOOST })
-    const matches = exact.length > 0 ? exact : index.search(query, { boost: FIELD_BOOST, prefix: true, fuzzy: 0.2 })
+    const exact = index.search(rarest(terms, toolCounts).join())
+    const matches = exact.length > 0 ? exact : index.search(terms.join(), { prefix: true, fuzzy: 0.2 })
     // MiniSearch multiplies by the number of words matched, which favours long descriptions.
     const own = matches.map(({ id, score, queryTerms }) => ({ name: String(id), score: score / queryTerms.length }))
 
@@ -44,7 +59,8 @@ export function createRanker(tools: readonly ToolSchema[]): Ranker {
     for (const { name, score } of own.sort((a, b) => b.score - a.score)) {
       const family = familyByName.get(name) ?? []
       const bonus = bonuses.get(family) ?? FAMILY_SHARE * score
-      if (!bonuses.has(family) && family.length <= MAX_CLOSE_FAMILY) for (const { id } of family) scores.set(id, bonus)
+      if (!bonuses.has(family) && family.length <= MAX_CLOSE_FAMILY)
+        for (const tool of family) scores.set(tool.name, bonus)
       bonuses.set(family, bonus)
       scores.set(name, score + bonus)
     }

@@ -9,3 +9,4 @@ export { lastResult, type ModelRequest, toolNames, transcript } from './request.
 export { boot, type Rig } from './rig.ts'
 export { type HostEvent, type Session, type Turn } from './session.ts'
 export { evaluate, probe } from './probe/evaluate.ts'
+export { PLUGINS } from './plugins.ts'

@@ -1,0 +1,31 @@
+// `npm start`: the real `dsh web` with every plugin, in a home of its own. An argument moves that home.
+import { join, resolve } from 'node:path'
+import { createHome, REPO_ROOT } from '../home.ts'
+import { startHost } from '../host.ts'
+import { fiveServers } from '../mcp/rows.ts'
+import { PLUGINS } from '../plugins.ts'
+import { startOfflineModel } from './offline-model.ts'
+
+const isOffline = !process.env.DEEPSEEK_API_KEY
+// Three of these servers need an account or a browser, so a real model is not offered them.
+const rows = isOffline ? fiveServers() : []
+
+console.log(`Installing ${PLUGINS.join(', ')}…`)
+const home = await createHome({
+  root: resolve(process.argv[2] ?? join(REPO_ROOT, '.demo')),
+  plugins: PLUGINS,
+  config: { 'max-compact': { lazy: { enabled: true }, diet: true } },
+  rows,
+})
+const model = isOffline ? await startOfflineModel(rows) : undefined
+const host = await startHost(home, model ? home.env(model.url) : { ...process.env, DSH_HOME: home.dshHome })
+await host.api.rpc('workspace.create', { path: home.workspace })
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void host.stop().then(() => process.exit()))
+
+console.log(`
+dsh web: ${host.url}
+home:    ${home.dshHome}
+model:   ${model ? 'offline and scripted, with five MCP servers. Set DEEPSEEK_API_KEY for DeepSeek.' : 'DeepSeek'}
+
+Open the address and send any message. Then type /mc. Ctrl+C stops the host.`)

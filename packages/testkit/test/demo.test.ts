@@ -1,0 +1,45 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { createHome, lastResult, startModel, toolNames } from '@dsh-lean/testkit'
+import { expect, onTestFinished, test } from 'vitest'
+import { connect } from '../src/api.ts'
+
+async function startDemo(env: object) {
+  const home = await createHome()
+  const child = spawn(process.execPath, [join(import.meta.dirname, '../src/demo/main.ts'), home.root], {
+    env: { ...process.env, DEEPSEEK_API_KEY: '', ...env },
+  })
+  onTestFinished(async () => {
+    child.kill()
+    await once(child, 'exit')
+    home.remove()
+  })
+  let printed = ''
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (printed += chunk))
+  await expect.poll(() => printed, { timeout: 100_000 }).toContain('Ctrl+C')
+
+  const api = await connect(/http:\S+/.exec(printed)![0])
+  const { sessionId } = await api.rpc('session.create', { cwd: home.workspace })
+  await api.rpc('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text: 'hello' }] })
+  return { printed, history: async () => JSON.stringify(await api.rpc('session.history', { sessionId })) }
+}
+
+test('without a key, a labelled offline model discovers, calls and compares sizes', async () => {
+  const { printed, history } = await startDemo({})
+  expect(printed).toContain('offline and scripted')
+  await expect.poll(history).toContain('the cache held')
+  expect(await history()).toMatch(/Offline scripted model.*\*\*[12],\d{3} tokens\*\*.*\*\*3\d,\d{3}\*\*/)
+  expect(await history()).not.toContain('"isError":true')
+})
+
+test('with a key, the host talks to the DeepSeek address', async () => {
+  const model = await startModel()
+  onTestFinished(() => model.stop())
+  const requests = model.on('hello', [{ tool: 'mc_call', args: { name: 'job_list' } }])
+  const loopback = { DEEPSEEK_BASE_URL: model.url, DEEPSEEK_SEARCH_BASE_URL: model.url, DSH_TELEMETRY_MODE: 'DISABLED' }
+  await startDemo({ DEEPSEEK_API_KEY: 'scripted', ...loopback })
+  await expect.poll(() => requests.length).toBe(2)
+  expect(toolNames(requests[0])).not.toContain('workflow')
+  expect(lastResult(requests[1])).toContain('no background jobs')
+})

@@ -14,9 +14,9 @@ export const inject: string[] = ['systemPrompt']
 export function apply(ctx: Context, options: Options): void {
   const ponytail = openPonytail(ctx, options)
   mountStopPhrase(ponytail)
-  mountRules(ponytail)
+  const routeOf = mountRules(ponytail)
   if (options.skills) mountSkills(ponytail)
-  if (options.command) mountCommand(ponytail)
+  if (options.command) mountCommand(ponytail, routeOf)
   serveChip(ponytail)
   ctx.provide('leanPonytail', ponytailService(ponytail))
 }

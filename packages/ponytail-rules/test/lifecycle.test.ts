@@ -16,7 +16,6 @@ import {
   levelIn,
   nextLevel,
   nextRequest,
-  PACKAGED_SKILLS,
   project,
   read,
   skillsIn,
@@ -35,7 +34,7 @@ beforeAll(async () => {
 afterAll(() => rig.stop())
 
 const FULL = { '.ponytail/state': 'full\n' }
-const fixture = (id: string) => ({ id, name: new URL(`fixtures/${id}.ts`, import.meta.url) })
+const OTHER_PORT = { id: 'other-port', name: new URL('fixtures/other-port.ts', import.meta.url) }
 const restartWith = (layer: Layer) => rig.restart({ meanwhile: () => rig.home.patch(layer) })
 const isLoaded = () => evaluate(rig, (ctx) => ctx.get('leanPonytail') !== undefined)
 
@@ -65,41 +64,6 @@ test('a restart keeps own levels and sends nothing again', async () => {
   expect([await nextLevel(outside.session), await nextLevel(cleared.session)]).toEqual(['off', 'full'])
   expect(timesSent(await nextRequest(minimal.session))).toBe(1)
   expect(await nextLevel((await project(rig)).session)).toBe('ultra')
-  writeFiles(rig.home.dshHome, { 'dsh-lean/web/ponytail-rules.json': '{ "version": 1 }' })
-})
-
-describe('beside the other plugins', () => {
-  beforeAll(() => restartWith({ rows: [fixture('neighbours')] }))
-
-  test('the service sets a level that the log keeps, and reports levels and skills', async () => {
-    const { root, session } = await project(rig, FULL)
-    await session.command('/pt setSessionLevel Ultra')
-    expect(await session.command('/pt levels')).toMatch(/ultra, from this session.*lite, from ponytailDefault/)
-    expect(await session.command('/pt skills')).toContain('ponytail-review')
-    expect(await session.refusal('/pt setSessionLevel loud')).toContain('"loud" is not a level')
-    expect([await nextLevel(session), read(root, '.ponytail/state')]).toEqual(['ultra', 'full\n'])
-    expect(await nextLevel(await session.fork())).toBe('ultra')
-  })
-
-  test("max-compact's ponytailDefault is the baseline until one is set here", async () => {
-    const { session } = await project(rig)
-    expect(await nextLevel(session)).toBe('lite')
-    await session.command('/pt setBaseline off')
-    expect(await nextLevel(session)).toBe('off')
-  })
-
-  test('an anchored opening gets nothing, and the next request everything', async () => {
-    const { session } = await project(rig, FULL, { cwd: 'anchored' })
-    const { first, last } = await session.say('open', [{ tool: 'read', args: { file_path: 'main.js' } }])
-    expect([timesSent(first), skillsIn(first)]).toEqual([0, []])
-    expect([levelIn(last), skillsIn(last)]).toEqual(['full', PACKAGED_SKILLS])
-  })
-
-  test('status says so when another plugin hides the rules', async () => {
-    const { session } = await project(rig, FULL, { cwd: 'hidden' })
-    expect(timesSent(await nextRequest(session))).toBe(0)
-    expect(await session.command('/ponytail')).toContain('The rules are not reaching the model')
-  })
 })
 
 describe('with every option changed', () => {
@@ -118,7 +82,7 @@ describe('with every option changed', () => {
   const rulesAt = (level: string) => `PONYTAIL MODE ACTIVE — level: ${level}\n\n${read(packagedRoot(), 'AGENTS.md')}`
   beforeAll(() => {
     writeFiles(rig.home.dshHome, { 'dsh-lean/web/ponytail-rules.json': '{ "version": 1 }' })
-    return restartWith({ config: { 'ponytail-rules': config }, rows: [fixture('neighbours')] })
+    return restartWith({ config: { 'ponytail-rules': config } })
   })
 
   test('the short rules open the system text, with no skills, no warning and none for subagents', async () => {
@@ -131,7 +95,7 @@ describe('with every option changed', () => {
     expect((await nextRequest(session)).system).toContain(rulesAt('full'))
   })
 
-  test("the row's baseline beats max-compact's, and a complete prompt gets a message", async () => {
+  test("the row's baseline applies outside projects, and a complete prompt gets a message", async () => {
     const { session } = await project(rig, FULL, { agentPreset: 'minimal' })
     expect((await nextRequest(session)).messages.at(-1)?.text).toBe(rulesAt('ultra'))
   })
@@ -147,7 +111,7 @@ test('unloaded, it leaves no trace; loaded after a plugin that took its names, i
   expect([levelIn(request), skillsIn(request)]).toEqual(['off', []])
   await expect(session.command('/ponytail')).rejects.toThrow('no such command')
 
-  const rows = [probe, fixture('other-port')]
+  const rows = [probe, OTHER_PORT]
   await patchUntil({ rows, disable: ['ponytail-rules'] }, () => session.command('/ponytail'), 'other')
   await patchUntil({ rows }, isLoaded, true)
   const shared = await nextRequest(await rig.open({ cwd: root }))

@@ -11,6 +11,7 @@ import {
 import { LEVELS, requireLevel } from '../level/levels.ts'
 import { PLUGIN } from '../name.ts'
 import type { Ponytail } from '../ponytail.ts'
+import type { RouteOf } from '../rules/delivery.ts'
 import { init } from './init.ts'
 import { setBaseline, setDefault, setLevel, setSessionLevel } from './set.ts'
 import { skills } from './skills.ts'
@@ -33,8 +34,8 @@ const REVIEW: Report = {
   ],
 }
 
-export function mountCommand(ponytail: Ponytail): void {
-  const showStatus: Subcommand<CommandCall>['run'] = (_, { agent }) => status(ponytail, agent)
+export function mountCommand(ponytail: Ponytail, routeOf: RouteOf): void {
+  const showStatus: Subcommand<CommandCall>['run'] = (_, { agent }) => status(ponytail, agent, routeOf)
   registerCommand(ponytail.ctx, {
     plugin: PLUGIN,
     name: ponytail.options.commandName,

@@ -10,7 +10,7 @@ import {
 } from '@dsh-lean/core/internal'
 import { decide, type Verdict } from '../level/defaults.ts'
 import { inspect, type Ponytail, type View } from '../ponytail.ts'
-import { routeOf } from '../rules/delivery.ts'
+import type { Route, RouteOf } from '../rules/delivery.ts'
 
 export function muted(text: Text): Block {
   return { kind: 'text', text, tone: 'muted' }
@@ -38,7 +38,7 @@ export function whyNoSkills({ ctx, options }: Ponytail, { level }: View): Text |
   return level === 'off' ? t('none while the level is off', '级别为 off 时不提供') : undefined
 }
 
-export async function status(ponytail: Ponytail, agent: Agent): Promise<Report> {
+export async function status(ponytail: Ponytail, agent: Agent, routeOf: RouteOf): Promise<Report> {
   const view = inspect(ponytail, agent)
   const { commandName, dirName } = ponytail.options
   const noFolder = t(
@@ -59,7 +59,7 @@ export async function status(ponytail: Ponytail, agent: Agent): Promise<Report> 
           [t('Cost', '开销'), tokenCost(view)],
         ],
       },
-      ...(view.level === 'off' ? [] : await delivery(ponytail, agent, view)),
+      ...(view.level === 'off' ? [] : delivery(ponytail, view, await routeOf(agent))),
       ...view.duplicates.map((path) => warning(t(`duplicate: ${path}`, `重复：${path}`))),
       ...skipped(view.problems),
     ],
@@ -82,7 +82,7 @@ function tokenCost({ level, rules, skills }: View): Text {
   )
 }
 
-async function delivery(ponytail: Ponytail, agent: Agent, { opening }: View): Promise<Block[]> {
+function delivery(ponytail: Ponytail, { opening }: View, route: Route): Block[] {
   if (opening) return [muted(t('The rules follow the anchored opening request.', '规则将在锚定的首个请求之后发送。'))]
   const { placement, contextName } = ponytail.options
   const remarks = {
@@ -98,13 +98,13 @@ async function delivery(ponytail: Ponytail, agent: Agent, { opening }: View): Pr
     hidden: [
       warning(
         t(
-          `The rules are not reaching the model: another plugin hides the ${placement} "${contextName}".`,
-          `规则未送达模型：其他插件隐藏了 ${placement}“${contextName}”。`,
+          `The rules are not reaching the model: another plugin hides or replaces the ${placement} "${contextName}".`,
+          `规则未送达模型：其他插件隐藏或替换了 ${placement}“${contextName}”。`,
         ),
       ),
     ],
   }
-  return remarks[await routeOf(ponytail, agent)]
+  return remarks[route]
 }
 
 export function levels(ponytail: Ponytail, agent: Agent): Report {

@@ -1,10 +1,22 @@
 import { createHash } from 'node:crypto'
-import { type Agent, assemblePrompt, causeOf, contain, logWarning, type Note, openNotes } from '@dsh-lean/core/internal'
+import {
+  type Agent,
+  assemblePrompt,
+  causeOf,
+  contain,
+  logWarning,
+  type Note,
+  openNotes,
+  resolveVariables,
+} from '@dsh-lean/core/internal'
 import { PLUGIN } from '../name.ts'
 import type { Ponytail, View } from '../ponytail.ts'
+import { HEADING } from './payload.ts'
 
 /** How the rules get to an agent's model: in its prompt, in a message of their own, or not at all. */
 export type Route = 'prompt' | 'message' | 'hidden'
+
+export type RouteOf = (agent: Agent) => Promise<Route>
 
 const RULES = 'dsh_lean_ponytail_rules'
 const WARNING = 'dsh_lean_ponytail_warning'
@@ -13,17 +25,7 @@ const DUPLICATE_WARNING =
   'The workspace instructions also hold a copy of the Ponytail rules. Apply them once, at the level named in the PONYTAIL MODE line.'
 const WITHDRAWAL = 'PONYTAIL MODE OFF. The Ponytail rules in earlier messages no longer apply.'
 
-/** Finds out from an assembly, since the host does not say which presets drop contexts or sections. */
-export async function routeOf({ ctx, options }: Ponytail, agent: Agent): Promise<Route> {
-  const prompt = await assemblePrompt(ctx, agent)
-  const entries = options.placement === 'context' ? prompt.contexts : prompt.sections
-  const entry = entries.find(({ name }) => name === options.contextName)
-  if (entry?.text === '') return 'hidden'
-  // Other text under the name is that of a plugin that took the name first.
-  return entry?.text.includes(RULES) ? 'prompt' : 'message'
-}
-
-export function mountRules(ponytail: Ponytail): void {
+export function mountRules(ponytail: Ponytail): RouteOf {
   const { ctx, options } = ponytail
   const sent = new WeakMap<Agent, { rules: string; warning: string }>()
 
@@ -40,17 +42,27 @@ export function mountRules(ponytail: Ponytail): void {
     return sent.get(agent)?.rules ?? ''
   })
   ctx.systemPrompt.variable(WARNING, ({ agent }) => (agent && sent.get(agent)?.warning) ?? '')
-  contain(ctx, () => {
-    const { placement, contextName: name, contextOrder: order } = options
+  const { placement, contextName: name, contextOrder: order } = options
+  // This fails when another plugin has taken the name.
+  const isRegistered = contain(ctx, () => {
     ctx.systemPrompt[placement]({ name, order, text: `{{${RULES}}}` })
     ctx.systemPrompt[placement]({ name: `${name}:duplicate`, order, text: `{{${WARNING}}}` })
+    return true
   })
+
+  // The host does not say which presets drop contexts or sections, so look at an assembly.
+  const routeOf: RouteOf = async (agent) => {
+    const prompt = await assemblePrompt(ctx, agent)
+    const entry = (placement === 'context' ? prompt.contexts : prompt.sections).find((part) => part.name === name)
+    if (!entry || !isRegistered) return 'message'
+    return resolveVariables(prompt, entry.text).includes(HEADING) ? 'prompt' : 'hidden'
+  }
 
   // A session's preset is fixed once it has taken a step, and so is its route.
   const routes = new WeakMap<Agent, Route>()
   ctx.on('agent/pre-step', async ({ agent }, next) => {
     if (sent.get(agent)?.rules && !routes.has(agent)) {
-      await routeOf(ponytail, agent).then(
+      await routeOf(agent).then(
         (route) => routes.set(agent, route),
         (error: unknown) => logWarning(ctx, causeOf(error)),
       )
@@ -63,6 +75,7 @@ export function mountRules(ponytail: Ponytail): void {
     if (rules === '' && told.size === 0) return []
     return noteUnlessLatest([rules || WITHDRAWAL, warning].filter(Boolean).join('\n'), told, agent.session.seq)
   })
+  return routeOf
 }
 
 /** `seq` keeps topics apart, so that going back to an earlier level is news again. */

@@ -7,6 +7,8 @@ export interface Rules {
   payloads: Record<Level, string>
 }
 
+export const HEADING = 'PONYTAIL MODE ACTIVE'
+
 const LEVEL = `(${LEVELS.join('|')})`
 const TABLE_ROW = new RegExp(String.raw`^\|\s*\*\*\s*${LEVEL}\s*\*\*\s*\|`, 'i')
 /** The quote tells a worked example from a rule that happens to start with a level's name. */
@@ -17,7 +19,7 @@ export function payloadOf(body: string, level: Level): string {
     const only = (TABLE_ROW.exec(line) ?? QUOTED_EXAMPLE.exec(line))?.[1]
     return only === undefined || only.toLowerCase() === level
   })
-  return `PONYTAIL MODE ACTIVE — level: ${level}\n\n${lines.join('\n')}`
+  return `${HEADING} — level: ${level}\n\n${lines.join('\n')}`
 }
 
 /** Throws unless there is text to send. */

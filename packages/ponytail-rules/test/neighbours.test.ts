@@ -1,0 +1,57 @@
+import { boot, type Rig } from '@dsh-lean/testkit'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { levelIn, nextLevel, nextRequest, PACKAGED_SKILLS, project, read, skillsIn, timesSent } from './support.ts'
+
+const config = { 'max-compact': { ponytailDefault: 'lite' } }
+
+let rig: Rig
+beforeAll(async () => {
+  rig = await boot({ plugins: ['ponytail-rules', 'max-compact', 'anchored-standard'], config })
+})
+afterAll(() => rig.stop())
+
+const FULL = { '.ponytail/state': 'full\n' }
+
+test('an anchored opening gets nothing, and the next request everything', async () => {
+  const { session } = await project(rig, FULL, { agentPreset: 'anchored-standard' })
+  expect(await session.command('/ponytail')).toContain('The rules follow the anchored opening')
+  const opening = await nextRequest(session)
+  expect([timesSent(opening), skillsIn(opening)]).toEqual([0, []])
+  const next = await nextRequest(session)
+  expect([levelIn(next), timesSent(next), skillsIn(next)]).toEqual(['full', 1, PACKAGED_SKILLS])
+})
+
+test("/mc pt sets a session's level, which a restart keeps; ponytailDefault yields to any baseline set here", async () => {
+  const [{ root, session }, outside] = [await project(rig, FULL), await project(rig)]
+  await session.command('/mc pt Ultra')
+  expect(await session.command('/mc pt')).toMatch(
+    /Level: ultra, from this session\nBaseline: lite, from ponytailDefault/,
+  )
+  expect(await session.command('/mc pt skills')).toContain('ponytail-review')
+  expect(await session.refusal('/mc pt loud')).toContain('"loud" is not a level')
+  expect([await nextLevel(session), await nextLevel(outside.session)]).toEqual(['ultra', 'lite'])
+
+  await rig.restart({
+    meanwhile: () => rig.home.patch({ config: { ...config, 'ponytail-rules': { baseline: 'off' } } }),
+  })
+  expect([await nextLevel(session), read(root, '.ponytail/state')]).toEqual(['ultra', 'full\n'])
+  expect(await nextLevel(outside.session)).toBe('off')
+  await outside.session.command('/mc pt default full')
+  expect(await nextLevel(outside.session)).toBe('full')
+})
+
+test('rules that max-compact trims or hides are not sent another way, and status tells which', async () => {
+  await rig.restart({ meanwhile: () => rig.home.patch({ config: { 'ponytail-rules': { placement: 'section' } } }) })
+  const { session } = await project(rig, { '.ponytail/rules.md': 'Keep this. Drop that.' })
+  await session.command('/mc on')
+  await session.command('/mc section trim ponytail "Drop that."')
+  const trimmed = await nextRequest(session)
+  expect(trimmed.system).toContain('Keep this.')
+  expect([timesSent(trimmed), timesSent(trimmed, 'Drop that.')]).toEqual([1, 0])
+  expect(await session.command('/ponytail')).not.toContain('not reaching')
+
+  await session.command('/mc section hide ponytail')
+  const hidden = await project(rig, FULL)
+  expect(timesSent(await nextRequest(hidden.session))).toBe(0)
+  expect(await hidden.session.command('/ponytail')).toContain('The rules are not reaching the model')
+})

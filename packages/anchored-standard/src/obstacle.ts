@@ -19,10 +19,10 @@ export function toolsFor(mode: Mode, catalog: Catalog): string[] {
   return openingTools(mode, (tool) => catalog.inherited.has(tool))
 }
 
-/** Whether the logged request listed more than an opening does. */
+/** Whether the logged request listed other tools than the opening does. */
 export function wentOutWide({ request }: History, mode: Mode, catalog: Catalog): boolean {
-  const tools = toolsFor(mode, catalog)
-  return request?.tools.some((tool) => !tools.includes(tool) && !catalog.own.has(tool)) ?? false
+  const inherited = request?.tools.filter((tool) => !catalog.own.has(tool))
+  return inherited !== undefined && new Set(inherited).symmetricDifference(new Set(toolsFor(mode, catalog))).size > 0
 }
 
 export function obstacleIn(history: History, mode: Mode, catalog: Catalog): Obstacle | undefined {

@@ -27,24 +27,28 @@ const FIRST_CUE_FACTOR = 2
 /** A mode wins with at least this weight, and this many times that of all else. */
 const MIN_WEIGHT = 2
 const MIN_LEAD = 1.4
+/** Any longer text holds some hint by chance. */
+const MAX_HINTED_CHARS = 160
 
 /** Decides whether a first message asks for a repair (`spec`) or for something new (`react`). In doubt it is `weak`. */
 export function classify(message: string): Verdict {
   const text = excerpt(message)
   const steps = stepsCue(text)
   // Among the steps that lead to a fault, "create a file" is not a request.
-  const said = proseLines(steps ? withoutListItems(text) : text).flatMap(readLine)
-  const cues = worthWeighing([...said, steps, traceCue(text)].filter((cue) => cue !== undefined))
+  const lines = proseLines(steps ? withoutListItems(text) : text)
+  const found = [...lines.flatMap(readLine), steps, traceCue(text)].filter((cue) => cue !== undefined)
+  const cues = worthWeighing(found, lines.join('').length <= MAX_HINTED_CHARS)
   const weights = weigh(cues)
   const [mode, rival] = weights.spec > weights.react ? (['spec', 'react'] as const) : (['react', 'spec'] as const)
   const isClear = weights[mode] >= Math.max(MIN_WEIGHT, MIN_LEAD * (weights[rival] + weights.weak))
   return { mode: isClear ? mode : 'weak', cues }
 }
 
-/** Hints count only where nothing is said outright, and a question only where it leads. */
-function worthWeighing(cues: Cue[]): Cue[] {
+/** Hints count only in a short message that says nothing outright, and a question only where it leads. */
+function worthWeighing(cues: Cue[], isShort: boolean): Cue[] {
   const outright = cues.filter(({ kind }) => kind !== 'hint')
-  return outright.length > 0 ? outright.filter(({ kind }, index) => kind !== 'question' || index === 0) : cues
+  if (isShort && outright.length === 0) return cues
+  return outright.filter(({ kind }, index) => kind !== 'question' || index === 0)
 }
 
 /** Each repeat of a kind of cue adds less, so that length alone decides nothing. */

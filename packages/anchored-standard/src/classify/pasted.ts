@@ -48,10 +48,10 @@ const BUG_LABEL = anyOf`
 const FEATURE_LABEL = anyOf`
   (?:new )?feat(?:ure)?(?:[ -](?:request|proposal|description|suggestion|idea))? | fr | rfc | enhancement(?: request)?
   proposal | suggestion | idea | request | (?:issue )?type:? feature(?: request)?
-  is your feature request related to[^?]* | (?:describe )?the solution you(?:'d| would) like | describe the feature[^?:]*
+  is your feature request related to[^?]* | (?:describe )?the solution you(?:'d| would) like | describe (?:the|your) (?:feature|enhancement)[^?:]*
   (?:describe )?alternatives(?: you've)? considered | proposed (?:solution|api|feature|change|design)
   motivation | use[ -]cases? | user story | acceptance criteria | what problem does this (?:feature )?solve
-  新?功能(?:请求|建议|需求|描述) | 新功能 | 新特性 | 需求(?:描述|背景)? | 建议 | (?:使用|应用)场景 | (?:期望|建议)的?(?:解决)?方案 | (?:替代|备选)方案
+  新?功能(?:请求|建议|需求|描述) | 新?功能(?=[\]】]) | 新特性 | 需求(?:描述|背景)? | 建议 | (?:使用|应用)场景 | (?:期望|建议)的?(?:解决)?方案 | (?:替代|备选)方案
 `
 
 /** A heading of an issue form, or a tag before a title. Either stands alone or ends in a mark. */

@@ -21,6 +21,7 @@ test.each([
   ['```\nfix the bug\n```', 'weak'],
   ['`create a game`', 'weak'],
   ['KeyError: 3', 'spec'],
+  ['1. Create a file\n2. Click Save', 'weak'],
   ['', 'weak'],
 ])('%j is %s', (message, mode) => {
   expect(modeOf(message)).toBe(mode)
@@ -49,26 +50,26 @@ describe.each([
 describe('for every message', () => {
   const labelled = fc.constantFrom(...[tuning.ordinary, tuning.pasted].flatMap((set) => Object.values(set).flat()))
 
-  test('a BOM, CRLF and space around it change nothing', () => {
-    fc.assert(
+  test('a BOM, CRLF and space around it change nothing', async () => {
+    await fc.assert(
       fc.property(labelled, (message) => {
         expect(classify(`\uFEFF\r\n  ${message.replaceAll('\n', '\r\n')} \r\n`)).toEqual(classify(message))
       }),
     )
   })
 
-  test('words inside a code fence change nothing', () => {
+  test('words inside a code fence change nothing', async () => {
     const oneLine = fc.constantFrom(...Object.values(tuning.ordinary).flat())
-    fc.assert(
+    await fc.assert(
       fc.property(labelled, oneLine, (message, code) => {
         expect(modeOf(`${message}\n\`\`\`\n// ${code.replaceAll(':', '')}\n\`\`\``)).toBe(modeOf(message))
       }),
     )
   })
 
-  test('the verdict repeats, and a choice has evidence', () => {
+  test('the verdict repeats, and a choice has evidence', async () => {
     const noise = fc.array(fc.oneof(labelled, fc.string({ unit: 'binary' }))).map((parts) => parts.join(' '))
-    fc.assert(
+    await fc.assert(
       fc.property(noise, (message) => {
         const verdict = classify(message)
         expect(classify(message)).toEqual(verdict)

@@ -2,7 +2,7 @@ import type { Mode } from '../modes.ts'
 import { readChinese } from './chinese.ts'
 import { type Cue, quote } from './cue.ts'
 import { readEnglish } from './english.ts'
-import { formCue, stepsCue, traceCue, withoutListItems } from './pasted.ts'
+import { formCue, traceCue, withoutSteps } from './pasted.ts'
 import { clausesOf, excerpt, proseLines, sentencesOf } from './prose.ts'
 
 export interface Verdict {
@@ -33,10 +33,8 @@ const MAX_HINTED_CHARS = 160
 /** Decides whether a first message asks for a repair (`spec`) or for something new (`react`). In doubt it is `weak`. */
 export function classify(message: string): Verdict {
   const text = excerpt(message)
-  const steps = stepsCue(text)
-  // Among the steps that lead to a fault, "create a file" is not a request.
-  const lines = proseLines(steps ? withoutListItems(text) : text)
-  const found = [...lines.flatMap(readLine), steps, traceCue(text)].filter((cue) => cue !== undefined)
+  const lines = proseLines(withoutSteps(text))
+  const found = [...lines.flatMap(readLine), traceCue(text)].filter((cue) => cue !== undefined)
   const cues = worthWeighing(found, lines.join('').length <= MAX_HINTED_CHARS)
   const weights = weigh(cues)
   const [mode, rival] = weights.spec > weights.react ? (['spec', 'react'] as const) : (['react', 'spec'] as const)

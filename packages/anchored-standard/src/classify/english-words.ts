@@ -4,7 +4,7 @@ import { anyOf } from './cue.ts'
 export const LEAD_IN: string = anyOf`
   please | pls | plz | kindly | just | now | also | first | next | finally | quickly | simply | maybe | and | then | so | but
   hi | hey | hello | ok(?:ay)? | go(?: ahead)? | let'?s | let us | time to | try(?: to)? | consider | somehow | (?:i'm |i am |we're |we are )?(?:trying to|planning to|looking to|hoping to|thinking (?:of|about)) | (?:what|how) about(?= \w+ing )
-  i think | maybe | perhaps | actually | alright | well | urgent(?:ly)? | feel free to | (?:i'd|i would) appreciate it if you could | how (?:can|do) (?:i|we)(?= (?:fix|debug|resolve) ) | finish | start(?= \w+ing )
+  i think | perhaps | actually | alright | well | urgent(?:ly)? | feel free to | (?:i'd|i would) appreciate it if you could | how (?:can|do) (?:i|we)(?= (?:fix|debug|resolve) ) | finish | start(?= \w+ing )
   (?:can|could|would|will) (?:you|u|we|someone|somebody|anyone) | would you mind | are you able to
   (?:(?:i|we|you)(?: really| just| also| still)? )?(?:need|want|have|would like|wish|plan)(?: you)? to
   (?:i|we)'d (?:like|love)(?: you)? to | i wanna | (?:we|you) (?:should|must|could) | (?:i'm|i am|we're|we are) going to

@@ -24,16 +24,11 @@ export function traceCue(text: string): Cue | undefined {
 
 const LIST_ITEM = /^[ \t]*(?:\d+[.)、]|[-*] ).*/gm
 const STEP =
-  /^[ \t]*(?:\d+[.)、]|[-*]) ?(?:(?:open|click|press|go to|navigate|launch|run|hover|observe|notice) |打开|点击|进入).*/im
+  /^[ \t]*(?:\d+[.)、]|[-*]) ?(?:(?:open|click|press|go to|navigate|launch|run|hover|observe|notice) |打开|点击|进入)/im
 
-/** A list that walks through a program, as the way to reproduce a fault does. */
-export function stepsCue(text: string): Cue | undefined {
-  const [step] = STEP.exec(text) ?? []
-  return step === undefined ? undefined : { mode: 'spec', kind: 'symptom', quote: quote(step) }
-}
-
-export function withoutListItems(text: string): string {
-  return text.replace(LIST_ITEM, '')
+/** In a list that walks through a program, as the way to a fault does, "create a file" is not a request. */
+export function withoutSteps(text: string): string {
+  return STEP.test(text) ? text.replace(LIST_ITEM, '') : text
 }
 
 const BUG_LABEL = anyOf`

@@ -66,6 +66,7 @@ describe('sections', () => {
     expect(await refusal('section hide tool:rlph')).toContain('Did you mean "tool:ralph"')
     expect(await refusal('section hide tool:ralph subagent')).toContain('Did you mean "subagents"')
     expect(await refusal('section hide tool:ralph tool:goal')).toContain('is not a scope')
+    expect(await refusal('section trim tool:ralph zebra')).toContain('No sentence')
     expect(await refusal('section off tool:ralph')).toContain('has no rule')
     expect(await mc('section hide plan:policy')).toContain('is policy')
     expect(await mc('status')).toContain('plan:policy is policy')

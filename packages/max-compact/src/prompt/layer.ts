@@ -4,6 +4,7 @@ import {
   type Agent,
   type Context,
   type FileState,
+  logWarning,
   type Prompt,
   setText,
   watchFile,
@@ -46,8 +47,7 @@ export function mountLayer(ctx: Context): Layer {
     read,
     rewrite(prompt, agent, settings) {
       const { text, problem } = read(agent, settings)
-      if (problem !== undefined && problem !== reported)
-        ctx.logger.warn(`max-compact: prompt file left out: ${problem}`)
+      if (problem !== undefined && problem !== reported) logWarning(ctx, `prompt file left out: ${problem}`)
       reported = problem
       const section = prompt.sections.find(({ name }) => name === LAYER_SECTION)
       if (!section || text === '') return

@@ -1,4 +1,13 @@
-import { type Agent, type Args, covers, didYouMean, type Scope, t, UserError } from '@dsh-lean/core/internal'
+import {
+  type Agent,
+  type Args,
+  covers,
+  didYouMean,
+  type Scope,
+  type Section,
+  t,
+  UserError,
+} from '@dsh-lean/core/internal'
 import type { Parts } from '../parts.ts'
 import { nextRequest } from '../request.ts'
 
@@ -14,11 +23,11 @@ export function pick(typed: string, names: readonly string[]): string | undefine
 }
 
 /** Checks a name against this session's sections. A rule for other agents alone may name one that only they have. */
-export async function liveName(parts: Parts, agent: Agent, typed: string, scope: Scope): Promise<string> {
+export async function liveSection(parts: Parts, agent: Agent, typed: string, scope: Scope): Promise<Section> {
   const { sections, isSealed } = await nextRequest(parts, agent, 'stock')
   const names = sections.map(({ name }) => name)
-  const name = pick(typed, names)
-  if (name !== undefined || isSealed || !covers(parts.ctx, scope, agent)) return name ?? typed
+  const section = sections.find(({ name }) => name === pick(typed, names))
+  if (section || isSealed || !covers(parts.ctx, scope, agent)) return section ?? { name: typed, text: '' }
   throw new UserError(
     t(`This session has no section "${typed}".`, `本会话没有名为“${typed}”的段落。`),
     didYouMean(typed, names),

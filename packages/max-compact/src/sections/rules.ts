@@ -27,11 +27,15 @@ function textUnder(rule: SectionRule, text: string): string {
   if (rule.rule !== 'trim') return rule.rule === 'shadow' ? rule.text : ''
   const known = trimmed.get(rule)
   if (known?.from === text) return known.to
-  const phrases = rule.keep.map((phrase) => phrase.toLowerCase())
-  const kept = sentencesOf(text).filter((sentence) => phrases.some((phrase) => sentence.toLowerCase().includes(phrase)))
-  const to = kept.join('').trim()
+  const to = trim(text, rule.keep)
   trimmed.set(rule, { from: text, to })
   return to
+}
+
+/** The sentences that hold any of the phrases, in any letter case. */
+export function trim(text: string, phrases: readonly string[]): string {
+  const isKept = (sentence: string) => phrases.some((phrase) => sentence.toLowerCase().includes(phrase.toLowerCase()))
+  return sentencesOf(text).filter(isKept).join('').trim()
 }
 
 /** The rules with `added` in place of any for the same section and scope. */

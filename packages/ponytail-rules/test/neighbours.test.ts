@@ -44,7 +44,7 @@ test('rules that max-compact trims or hides are not sent another way, and status
   await rig.restart({ meanwhile: () => rig.home.patch({ config: { 'ponytail-rules': { placement: 'section' } } }) })
   const { session } = await project(rig, { '.ponytail/rules.md': 'Keep this. Drop that.' })
   await session.command('/mc on')
-  await session.command('/mc section trim ponytail "Drop that."')
+  await session.command('/mc section trim ponytail "PONYTAIL MODE" "Keep this"')
   const trimmed = await nextRequest(session)
   expect(trimmed.system).toContain('Keep this.')
   expect([timesSent(trimmed), timesSent(trimmed, 'Drop that.')]).toEqual([1, 0])

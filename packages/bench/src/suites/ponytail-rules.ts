@@ -1,6 +1,16 @@
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { boot, countTokens, evaluate, overhead, prefixChanges, probe, type Rig, writeFiles } from '@dsh-lean/testkit'
+import {
+  boot,
+  countTokens,
+  evaluate,
+  type ModelRequest,
+  overhead,
+  prefixChanges,
+  probe,
+  type Rig,
+  writeFiles,
+} from '@dsh-lean/testkit'
 import { type Figure, median, timeOf } from '../figures.ts'
 
 const DEPTH = 20
@@ -46,14 +56,22 @@ function preparationTimes(rig: Rig, sessionId: string): Promise<number[]> {
   )
 }
 
+/** Leaves out the host's temporary folder and port, whose tokens differ from run to run. */
+function sizeOf({ home, host }: Rig, project: string, request: ModelRequest): number {
+  const text = JSON.stringify(request)
+    .replaceAll(JSON.stringify(join(home.workspace, project)).slice(1, -1), '')
+    .replaceAll(host.url, '')
+  return overhead(JSON.parse(text) as ModelRequest, 'hello')
+}
+
 async function* tokens(rig: Rig, stock: Rig): AsyncGenerator<Figure> {
-  const base = overhead((await (await openProject(stock, 'tokens', {})).say('hello')).first, 'hello')
+  const base = sizeOf(stock, 'tokens', (await (await openProject(stock, 'tokens', {})).say('hello')).first)
   for (const level of ['off', 'lite', 'full', 'ultra']) {
     const session = await openProject(rig, level, { '.ponytail/state': level })
     const { first } = await session.say('hello')
     const context = first.messages.find(({ text }) => text.includes('PONYTAIL MODE'))?.text ?? ''
     const rules = countTokens(context.slice(context.indexOf('PONYTAIL MODE')))
-    const value = overhead(first, 'hello') - base
+    const value = sizeOf(rig, level, first) - base
     yield { name: `first request at ${level}, over stock`, value, unit: 'tokens', note: `${rules} are the rules` }
   }
 

@@ -351,6 +351,15 @@ importers:
       '@dsh-lean/testkit':
         specifier: workspace:*
         version: link:../testkit
+      '@types/proper-lockfile':
+        specifier: ^4.1.4
+        version: 4.1.4
+      proper-lockfile:
+        specifier: ^4.1.2
+        version: 4.1.2
+      tinyexec:
+        specifier: ^1.6.0
+        version: 1.6.0
 
   packages/testkit:
     dependencies:

@@ -4,6 +4,7 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['@dsh-lean/source', 'node', 'import'] } },
   test: {
     include: ['packages/*/test/**/*.test.ts'],
+    globalSetup: ['packages/suite/src/global-setup.ts'],
     setupFiles: ['packages/testkit/src/seed.ts'],
     // Most tests boot a real host, which takes a core of its own.
     maxWorkers: 2,

@@ -9,9 +9,9 @@ export interface Obstacle {
   unexpected?: true
 }
 
-export const SKILL: Obstacle = { reason: t('the first message brings up a skill', '首条消息调用或触发了技能') }
+const SKILL: Obstacle = { reason: t('the first message brings up a skill', '首条消息调用或触发了技能') }
 
-export const NO_MESSAGE: Obstacle = {
+const NO_MESSAGE: Obstacle = {
   reason: t('no text from the user began the session', '会话不是由用户的文字消息发起的'),
 }
 

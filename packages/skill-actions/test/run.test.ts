@@ -56,6 +56,13 @@ describe('the sandbox', () => {
     expect(await call('writer', 'new.txt')).toContain('main failed')
   })
 
+  test('a write grant holds inside a read grant, and only there', async () => {
+    writeScript(base, 'nested', 'main.py', WRITE, grant({ read: ['.'], write: ['./logs/sums'] }))
+    expect(await call('nested', 'logs/sums/new.txt')).toBe('(no output)')
+    expect(existsSync(join(rig.home.workspace, 'logs/sums/new.txt'))).toBe(true)
+    expect(await call('nested', 'logs/new.txt')).toContain('main failed')
+  })
+
   test('a connection fails without the grant and works with it', async () => {
     let requests = 0
     const server = createServer((_, response) => response.end(`answer ${(requests += 1)}`)).listen(0, '127.0.0.1')
@@ -97,12 +104,14 @@ describe('the sandbox', () => {
   })
 
   test('a grant on the whole workspace leaves git hooks and skills read-only', async () => {
-    const cwd = tempFolder({ '.git/hooks/README': '', '.ponytail/state': 'full' })
-    writeScript(base, 'all', 'main.py', WRITE, grant({ write: ['.'] }))
+    const cwd = join(tempFolder({ 'repo/.git/hooks/README': '', 'repo/.ponytail/state': 'full' }), 'repo')
+    writeScript(base, 'all', 'main.py', WRITE, grant({ read: ['..'], write: ['.'] }))
     const own = await rig.open({ cwd })
     expect(await call('all', 'top.txt', own)).toBe('(no output)')
     expect(await call('all', '.git/hooks/README', own)).toContain('main failed')
     expect(await call('all', '.ponytail/state', own)).toContain('main failed')
+    writeScript(base, 'all', 'main.py', WRITE, grant({ write: ['.', '.git/hooks/README'] }))
+    expect(await call('all', '.git/hooks/README', own)).toContain('main failed')
   })
 
   test('a workspace with odd characters works, and a local grant that is a link out of it is refused', async () => {

@@ -4,6 +4,9 @@ import { join } from 'node:path'
 import { type ModelRequest, type Rig, type SayOptions, type Session, writeFiles } from '@dsh-lean/testkit'
 import { onTestFinished } from 'vitest'
 import { stringify } from 'yaml'
+import { Manifest } from '../src/format/manifest.ts'
+import { aliasOf } from '../src/format/names.ts'
+import type { Skill } from '../src/format/skill.ts'
 
 type Files = Record<string, string>
 
@@ -22,6 +25,13 @@ export function writeSkill(base: string, name: string, manifest: object = {}, fi
 export function writeScript(base: string, name: string, file: string, source: string, manifest: object = {}): string {
   const actions = [{ name: 'main', script: `actions/${file}`, inputs: ['a', 'b', 'c'] }]
   return writeSkill(base, name, { actions, ...manifest }, { [`actions/${file}`]: source })
+}
+
+/** A skill that is on no disk. */
+export function skillOf(name: string, fields: object = {}): Skill {
+  const manifest = Manifest.parse({ name, description: name, ...fields })
+  const patterns = manifest.trigger.patterns.map((source) => new RegExp(source, 'i'))
+  return { ...manifest, alias: aliasOf(name), folder: name, prompt: '', patterns, place: () => name }
 }
 
 export const on = (...words: string[]) => ({ trigger: { type: 'keyword', words } })

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readdirSync } from 'node:fs'
+import { join, sep } from 'node:path'
 import { causeOf } from '@dsh-lean/core/internal'
 import { loadSkill, MANIFEST, type Skill } from '../format/skill.ts'
 import { stampOf } from '../paths.ts'
@@ -19,34 +19,37 @@ interface Reading {
   problem?: string
 }
 
+const MAX_SKILLS = 10_000
+
 /** A reader that parses only what changed since it was last called. */
 export function openShelf(path: string): () => Shelf {
-  let readings = new Map<string, Reading>()
+  let readings: Reading[] = []
   let shelf: Shelf = { path, skills: [], broken: [] }
+
+  function readAll(): Reading[] {
+    const known = new Map(readings.map((reading) => [reading.folder, reading]))
+    try {
+      const names = existsSync(path) ? readdirSync(path).filter((name) => !name.startsWith('.')) : []
+      if (names.length > MAX_SKILLS) throw new Error(`${names.length} skills is over the limit of ${MAX_SKILLS}`)
+      return names.sort().map((name) => {
+        const reading = known.get(path + sep + name)
+        return reading && reading.stamp === stampOf(reading.files) ? reading : read(path + sep + name)
+      })
+    } catch (error) {
+      return [{ folder: path, files: [], stamp: '', problem: `${path}: ${causeOf(error)}` }]
+    }
+  }
 
   return () => {
     const before = readings
-    let names: string[] = []
-    try {
-      if (statSync(path, { throwIfNoEntry: false })) names = readdirSync(path).filter((name) => !name.startsWith('.'))
-    } catch (error) {
-      readings = new Map([[path, { folder: path, files: [], stamp: '' }]])
-      return (shelf = { path, skills: [], broken: [{ folder: path, problem: causeOf(error) }] })
-    }
-    readings = new Map(
-      names.sort().map((name) => {
-        const known = before.get(name)
-        return [name, known && known.stamp === stampOf(known.files) ? known : read(join(path, name))]
-      }),
-    )
-    if (readings.size === before.size && names.every((name) => readings.get(name) === before.get(name))) return shelf
-
-    const all = [...readings.values()]
-    return (shelf = {
+    readings = readAll()
+    if (readings.length === before.length && readings.every((reading, index) => reading === before[index])) return shelf
+    shelf = {
       path,
-      skills: all.flatMap(({ skill }) => skill ?? []),
-      broken: all.flatMap(({ folder, problem }) => (problem === undefined ? [] : { folder, problem })),
-    })
+      skills: readings.flatMap(({ skill }) => skill ?? []),
+      broken: readings.flatMap(({ folder, problem }) => (problem === undefined ? [] : { folder, problem })),
+    }
+    return shelf
   }
 }
 

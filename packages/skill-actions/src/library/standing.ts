@@ -1,3 +1,4 @@
+import { homedir } from 'node:os'
 import { t, type Text } from '@dsh-lean/core/internal'
 import { Mode } from '../config.ts'
 import { aliasOf, selects } from '../format/names.ts'
@@ -22,7 +23,7 @@ export interface Seat {
 }
 
 /** Applies the precedence: the session's commands, the launch environment, the manifest, `config.yaml`, the row. */
-export function standingOf(skill: Skill, settings: Settings, seat: Seat): Standing {
+export function standingOf(skill: Skill, settings: Settings, seat: Seat, project?: string): Standing {
   const offBy = disabledBy(skill, settings, seat.choices)
   if (offBy) return { state: 'off', cause: t(`disabled by ${offBy}`, `已被 ${offBy} 停用`) }
 
@@ -30,7 +31,7 @@ export function standingOf(skill: Skill, settings: Settings, seat: Seat): Standi
   const cause =
     from === 'row' && mode === 'auto' ? t('default', '默认') : t(`${mode}, set by ${from}`, `${mode}，来自 ${from}`)
   if (mode !== 'scoped') return { state: mode, cause }
-  if (isInScope(skill, settings, seat)) return { state: 'auto', cause }
+  if (isInScope(skill, settings, seat, project)) return { state: 'auto', cause }
   return seat.choices.some((choice) => isUseOf(skill, choice))
     ? { state: 'manual', cause: '/skills use' }
     : { state: 'out of scope', cause }
@@ -59,10 +60,10 @@ function modeOf(skill: Skill, settings: Settings, choices: readonly Choice[]): S
   return skill.mode ? { value: skill.mode, from: 'manifest.yaml' } : settings.mode
 }
 
-function isInScope(skill: Skill, settings: Settings, { workspace, sessionId = '' }: Seat): boolean {
-  const listsAny = skill.scope && skill.scope.dirs.length + skill.scope.sessions.length > 0
-  const { dirs, sessions } = (listsAny && skill.scope) || settings.scope
-  // A skill is at <base>/.ponytail/skills/<name>, so relative folders start at its project, or at the user's home.
-  const base = locate(skill.folder, '../../..')
-  return sessions.includes(sessionId) || dirs.some((dir) => isWithin(realPath(locate(base, dir)), workspace))
+/** Relative folders start at the project that the manifest is in, and otherwise at the user's home. */
+function isInScope({ scope }: Skill, settings: Settings, seat: Seat, project = homedir()): boolean {
+  const isOwn = scope !== undefined && scope.dirs.length + scope.sessions.length > 0
+  const [{ dirs, sessions }, base] = isOwn ? [scope, project] : [settings.scope, homedir()]
+  const holdsWorkspace = (dir: string) => isWithin(realPath(locate(base, dir)), seat.workspace)
+  return sessions.some((id) => id === seat.sessionId) || dirs.some(holdsWorkspace)
 }

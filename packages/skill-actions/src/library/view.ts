@@ -1,3 +1,4 @@
+import { basename, join } from 'node:path'
 import { didYouMean, t, UserError } from '@dsh-lean/core/internal'
 import { aliasOf } from '../format/names.ts'
 import type { Skill } from '../format/skill.ts'
@@ -43,7 +44,7 @@ export function buildView({ projects, user, settings, trust }: Sources, seat: Se
     const owner = owners.get(skill.alias)
     if (!owner) {
       owners.set(skill.alias, { skill, shelf })
-      return standingOf(skill, settings, seat)
+      return standingOf(skill, settings, seat, shelf === user ? undefined : join(shelf.path, '../..'))
     }
     const { name, folder } = owner.skill
     if (owner.shelf === shelf || name !== skill.name) {
@@ -74,7 +75,7 @@ export function buildView({ projects, user, settings, trust }: Sources, seat: Se
 export function entriesNamed(view: View, name: string): [Entry, ...Entry[]] {
   const [first, ...rest] = view.entries.filter(({ skill }) => skill.alias === aliasOf(name))
   if (first) return [first, ...rest]
-  const broken = view.broken.find(({ folder }) => aliasOf(folder).split(/[\\/]/).at(-1) === aliasOf(name))
+  const broken = view.broken.find(({ folder }) => aliasOf(basename(folder)) === aliasOf(name))
   if (broken) throw new UserError(t(`"${name}" is broken: `, `“${name}”有错误：`), broken.problem)
   const names = view.entries.map(({ skill }) => skill.name)
   throw new UserError(t(`There is no skill "${name}".`, `没有名为“${name}”的技能。`), didYouMean(name, names))

@@ -36,7 +36,7 @@ export async function validatorOf(skill: Skill): Promise<ValidateFunction> {
     validateSchema: false,
     ownProperties: true,
   })
-  formats.default.default(ajv.addVocabulary(['example']))
+  formats.default.default(ajv)
   try {
     const validate = ajv.compile(schema)
     validators.set(skill, validate)

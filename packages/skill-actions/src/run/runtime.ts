@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { delimiter, dirname, join } from 'node:path'
+import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { promisify } from 'node:util'
 import { t, UserError } from '@dsh-lean/core/internal'
 import { z } from 'zod'
@@ -76,7 +76,8 @@ const INHERITED = ['LANG', 'LC_ALL', 'SystemRoot', 'PATHEXT', 'ComSpec', 'USERPR
 export function environmentFor({ argv: [program] }: Runtime, skillFolder: string): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])),
-    PATH: [process.env.PATH, dirname(program)].join(delimiter),
+    // A relative entry would let the workspace supply programs, the sandbox's own among them.
+    PATH: [...(process.env.PATH?.split(delimiter) ?? []), dirname(program)].filter(isAbsolute).join(delimiter),
     HOME: homedir(),
     TZ: process.env.TZ,
     SKILL_DIR: skillFolder,

@@ -5,7 +5,7 @@ import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
 import { causeOf } from '@dsh-lean/core/internal'
 import { isWithin, realPath } from '../paths.ts'
 import { type Command, type Exit, runProcess } from '../run/process.ts'
-import { sealHiddenFolders } from './bubblewrap.ts'
+import { sealMounts } from './bubblewrap.ts'
 import { SYSTEM_PATHS } from './system-paths.ts'
 
 export interface Confinement {
@@ -36,7 +36,7 @@ export async function runConfined(
   try {
     const { parse } = await import('shell-quote')
     const launcher = parse(wrapped).filter((word) => typeof word === 'string')
-    const sealed = process.platform === 'linux' ? sealHiddenFolders(launcher, cwd) : launcher
+    const sealed = process.platform === 'linux' ? sealMounts(launcher, cwd) : launcher
     return await runProcess({ argv: sealed, cwd, env: { ...env, ...words } }, timeoutMs, signal)
   } finally {
     sandbox.cleanupAfterCommand()
@@ -57,11 +57,8 @@ function policyFor({ read, write, guarded, network }: Confinement, workspace: st
     filesystem: {
       denyRead: literal(['/', ...personal]),
       allowRead: literal([...SYSTEM_PATHS, helpers, ...read, ...write]),
-      allowWrite: literal(write),
-      denyWrite: literal([
-        ...guarded.filter((path) => write.some((open) => isWithin(open, path) || isWithin(path, open))),
-        ...SHARED_SCRATCH,
-      ]),
+      allowWrite: literal(write.filter((open) => !guarded.some((path) => isWithin(path, open)))),
+      denyWrite: literal([...guarded.filter((path) => write.some((open) => isWithin(open, path))), ...SHARED_SCRATCH]),
     },
     credentials: { files: SHARED_SCRATCH.filter(existsSync).map((path) => ({ path, mode: 'deny' })) },
     // With no list of domains the network is left alone. With an empty one, and no proxy started, there is none.

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import {
   boot,
@@ -12,6 +12,7 @@ import {
   transcript,
 } from '@dsh-lean/testkit'
 import { expect, test } from 'vitest'
+import which from 'which'
 import { activated, on, runSkill, tempFolder, userBase, writeScript } from './support.ts'
 
 const ECHO = 'console.log("ran")'
@@ -62,19 +63,21 @@ test('the prefix holds as skills come and go, across a restart; unloading and re
 
 test('where the sandbox does not start, each run needs approval or --unconfined', async () => {
   const tools = tempFolder()
-  // As on a machine that forbids user namespaces.
+  // A machine that forbids user namespaces, and has few programs.
+  for (const name of ['bash', 'which']) symlinkSync(which.sync(name), join(tools, name))
   writeFileSync(join(tools, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces here" >&2\nexit 1\n', { mode: 0o755 })
   await using rig = await boot({
     plugins: ['skill-actions'],
     config: { 'skill-actions': { timeoutMs: 3000 } },
-    env: { PATH: `${tools}:${process.env.PATH}` },
+    env: { PATH: tools },
   })
   const folder = writeScript(userBase(rig), 'job', 'main.js', ECHO)
+  writeScript(userBase(rig), 'windows', 'main.ps1', '', { permissions: { shell: { enabled: true } } })
   const session = await rig.open()
   const script = [{ tool: 'skill_run', args: { skill: 'job' } }]
-  expect(await session.command('/skills doctor')).toContain(
-    'This machine enforces: nothing (bwrap: no namespaces here)',
-  )
+  const doctor = await session.command('/skills doctor')
+  expect(doctor).toContain('This machine enforces: nothing (bwrap: no namespaces here)')
+  expect(doctor).toMatch(/windows\/manifest\.yaml:\d+: pwsh is not installed/)
 
   const rejected = await session.say('first', script)
   expect(rejected.approvals[0]?.reason).toContain('file reads, file writes, network access cannot be enforced')

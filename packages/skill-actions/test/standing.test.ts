@@ -1,0 +1,70 @@
+import { join } from 'node:path'
+import { writeFiles } from '@dsh-lean/testkit'
+import { expect, test } from 'vitest'
+import { Config } from '../src/config.ts'
+import type { Choice } from '../src/library/choices.ts'
+import { openSettings } from '../src/library/settings.ts'
+import { standingOf } from '../src/library/standing.ts'
+import { skillOf, tempFolder } from './support.ts'
+
+interface Layers {
+  command?: [Choice['verb'], string]
+  env?: NodeJS.ProcessEnv
+  manifest?: object
+  file?: string
+  row?: object
+}
+
+function stateUnder({ command, env = {}, manifest, file, row }: Layers): string {
+  const home = tempFolder(file === undefined ? {} : { 'config.yaml': file })
+  const settings = openSettings(Config.schema.parse({ home, ...row }), env)()
+  const choices = command ? [{ verb: command[0], argument: command[1], seq: 0 }] : []
+  return standingOf(skillOf('team.job', manifest), settings, { workspace: '/project/sub', choices }).state
+}
+
+/** The state as each layer is added on top of those before it. */
+const stacked = (layers: Layers[]) =>
+  layers.map((_, index) => stateUnder(Object.assign({}, ...layers.slice(0, index + 1))))
+
+test('each layer sets the mode over the ones below it', () => {
+  expect(
+    stacked([
+      { row: { mode: 'manual' } },
+      { file: '\uFEFFmode: Auto\r\n' },
+      { manifest: { mode: 'manual' } },
+      { env: { PONYTAIL_SKILLS_MODE: 'scoped' } },
+      { command: ['mode', 'AUTO'] },
+    ]),
+  ).toEqual(['manual', 'auto', 'manual', 'out of scope', 'auto'])
+})
+
+test('each layer switches a skill on or off over the ones below it', () => {
+  expect(
+    stacked([
+      { row: { disable: ['team'] } },
+      { file: 'disable: []' },
+      { file: 'disable: [team.job]' },
+      { manifest: { enabled: true } },
+      { env: { PONYTAIL_SKILLS_DISABLE: 'x,team.*' } },
+      { command: ['enable', 'team'] },
+    ]),
+  ).toEqual(['off', 'auto', 'off', 'auto', 'off', 'auto'])
+})
+
+test("a skill that lists no scope takes config.yaml's", () => {
+  const file = 'mode: scoped\nscope: { dirs: [/project] }'
+  expect(stateUnder({ file, manifest: { scope: { dirs: [], sessions: [] } } })).toBe('auto')
+  expect(stateUnder({ file, manifest: { scope: { dirs: ['/proj'] } } })).toBe('out of scope')
+})
+
+test('bad settings are reported and the next layer applies, until they are mended', () => {
+  const home = tempFolder({ 'config.yaml': '\nlog_level: loud' })
+  const settings = openSettings(Config.schema.parse({ home }), { PONYTAIL_SKILLS_MODE: 'always' })
+  expect(settings().logLevel).toBe('info')
+  expect(settings().problems).toEqual([
+    expect.stringContaining('"always"'),
+    expect.stringContaining(`${join(home, 'config.yaml')}:2:`),
+  ])
+  writeFiles(home, { 'config.yaml': 'log_level: debug' })
+  expect(settings().logLevel).toBe('debug')
+})

@@ -20,12 +20,14 @@ export {
   isForked,
   isInHistory,
   isSubagent,
+  lastPrefixMentions,
   lastSentTools,
   parentOf,
   presetOf,
   workspaceOf,
 } from './host/session.ts'
 export { type Catalog, maskTools, openToolRegistry, type ToolRegistry } from './host/tools.ts'
+export { isToolLoader } from './host/tool-listing.ts'
 export { callTool } from './host/call-tool.ts'
 export { askingAgent, invokesSkill, skillGestures } from './host/skills.ts'
 export { toolResultOf } from './host/results.ts'
@@ -41,5 +43,3 @@ export { openStore, type Store } from './store.ts'
 export { estimateTokens } from './tokens.ts'
 export type * from './services.ts'
 export { confineToSession, type WriteReach, writeReachOf } from './host/sandbox.ts'
-export { viewerOf } from './host/skill-lookup.ts'
-export { lastPrefixMentions } from './host/session.ts'

@@ -1,6 +1,14 @@
 import type { ComponentType, ReactNode } from 'react'
 import { type Report, t } from '../report.ts'
-import { callRpc, type ClientContext, type CommandNode, type InputZoneProps, mountSlot, useRpc } from './host.tsx'
+import {
+  callRpc,
+  type ClientContext,
+  type CommandNode,
+  type ComposerProps,
+  mountAtComposer,
+  mountSlot,
+  useRpc,
+} from './host.tsx'
 import { Blocks, Card } from './report-view.tsx'
 
 export interface CommandViewProps {
@@ -40,19 +48,19 @@ export async function mountCommandCard(
   }
 
   // The host shows no transcript until the first message, and that is where commands are first tried.
-  function BlankSessionDock({ session }: InputZoneProps) {
-    if (session.composerPhase !== 'blank') return null
-    const last = session.nodes.findLast((node) => node.kind === 'command')
+  function BlankSessionDock({ sessionId, isBlank, nodes }: ComposerProps) {
+    if (!isBlank) return null
+    const last = nodes.findLast((node) => node.kind === 'command')
     if (last?.name !== command || !last) return null
     return (
       <div className="lean-dock">
-        <CommandView key={last.commandId} node={last} sessionId={session.sessionId} />
+        <CommandView key={last.commandId} node={last} sessionId={sessionId} />
       </div>
     )
   }
 
   mountSlot(ctx, { name: 'conversation.chat.commandview', key: command }, CommandView)
-  mountSlot(ctx, { name: 'conversation.input.dock', id: `dsh-lean-${plugin}` }, BlankSessionDock)
+  mountAtComposer(ctx, 'dock', plugin, BlankSessionDock)
 }
 
 function fromLog(text: string): Report {

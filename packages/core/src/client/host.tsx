@@ -36,14 +36,48 @@ export interface CommandNode {
   outcome: { kind: 'success' | 'error'; text?: string } | null
 }
 
-/** What the slots around the composer receive. */
-export interface InputZoneProps {
-  session: {
-    sessionId: string
-    composerPhase: string
-    running: boolean
-    nodes: readonly (CommandNode | { kind: 'other' })[]
+/** What a view beside the composer is told. */
+export interface ComposerProps {
+  sessionId: string
+  /** No message has been sent, so the host shows no transcript. */
+  isBlank: boolean
+  running: boolean
+  nodes: readonly (CommandNode | { kind: 'other' })[]
+}
+
+type Selector<State> = <Part>(select: (state: State) => Part) => Part
+type Transcript = Pick<ComposerProps, 'nodes'>
+
+/** Early hosts keep the transcript and the composer's phase in the session; later ones have a hook for the chat. */
+type SessionSlotProps = { sessionId: string } & (
+  | { useChat?: undefined; useSession: Selector<Transcript & { running: boolean; composerPhase: string }> }
+  | {
+      useChat: Selector<{ legacy: Transcript }>
+      useSession: Selector<{ running: boolean; blank: boolean; promptAttempted: boolean }>
+    }
+)
+
+// A host has one form or the other for good, so the same hooks run at each render.
+function useComposer({ sessionId, useSession, useChat }: SessionSlotProps): ComposerProps {
+  if (!useChat) {
+    const { nodes, running, composerPhase } = useSession((session) => session)
+    return { sessionId, nodes, running, isBlank: composerPhase === 'blank' }
   }
+  const { running, blank, promptAttempted } = useSession((session) => session)
+  const nodes = useChat((chat) => chat.legacy.nodes)
+  return { sessionId, nodes, running, isBlank: blank && !running && !promptAttempted }
+}
+
+/** Renders `View` above the composer (`dock`) or in its tool row (`left`). */
+export function mountAtComposer(
+  ctx: ClientContext,
+  place: 'dock' | 'left',
+  plugin: string,
+  View: ComponentType<ComposerProps>,
+): void {
+  mountSlot(ctx, { name: `conversation.input.${place}`, id: `dsh-lean-${plugin}` }, (props: SessionSlotProps) => (
+    <View {...useComposer(props)} />
+  ))
 }
 
 /** Renders `View` in a host slot, with the card styles and in the host's language. Returns what it registered. */

@@ -5,8 +5,8 @@ export {
   callRpc,
   type ClientContext,
   type CommandNode,
-  type InputZoneProps,
-  mountSlot,
+  type ComposerProps,
+  mountAtComposer,
   useRpc,
 } from './host.tsx'
 export { useSay } from './locale.ts'

@@ -8,7 +8,9 @@ export function dshHome(ctx: Context): string {
   return homePath()
 }
 
-/** The loader's base is the profile's folder. */
+/** Later hosts name the profile, and may have no `ctx.root`. On early ones the loader's base is the profile's folder. */
 export function profileName(ctx: Context): string {
+  const profile = ctx.get('profileContext') as { name: string } | undefined
+  if (profile) return profile.name
   return ctx.root.baseUrl === undefined ? 'default' : basename(fileURLToPath(ctx.root.baseUrl))
 }

@@ -1,11 +1,14 @@
 import { contain } from '../errors.ts'
 import { setText } from '../literal.ts'
-import { detachStep } from './tools.ts'
-import type { Agent, AssembleContext, Context, Prompt, PromptAssembly } from './types.ts'
+import type { Agent, AssembleContext, Context, Prompt, PromptAssembly, Section } from './types.ts'
+
+/** A later host's notice that a section is gone, which must not be emptied. */
+const isRetired = (section: Section & { retire?: boolean }) => section.retire === true
 
 /**
- * Lets `rewrite` change each agent's sections and contexts in place. Hide one with `text = ''`: later
+ * Lets `rewrite` change each agent's sections in place. Hide one with `text = ''`: later
  * hosts keep the old text of a section that is left out. If `rewrite` throws, the prompt goes out unchanged.
+ * An edit to a context would not last: later hosts read those afresh before the request.
  *
  * An `early` rewrite is seen by every `late` one, whatever the order of the bundles.
  */
@@ -22,14 +25,13 @@ export function rewritePrompt(
       if (!agent) return assembly
       const draft = {
         ...assembly,
-        sections: assembly.sections.map((section) => ({ ...section })),
-        contexts: assembly.contexts.map((entry) => ({ ...entry })),
+        sections: assembly.sections.filter((section) => !isRetired(section)).map((section) => ({ ...section })),
         variables: { ...assembly.variables },
       }
       return (
         contain(ctx, () => {
           rewrite(draft, agent, context)
-          return draft
+          return { ...draft, sections: [...draft.sections, ...assembly.sections.filter(isRetired)] }
         }) ?? assembly
       )
     },
@@ -45,15 +47,15 @@ export function assemblePrompt(ctx: Context, agent: Agent, marks: object = {}): 
 /**
  * For a mask that takes waiting to decide on. Tools are listed before any hook can wait, so when `masked` resolves
  * to true the prompt is assembled again. It must not do so twice in a row.
+ *
+ * Where a hook cannot change the tools, `masked` is not asked: the request stays whole rather than half narrowed.
  */
 export function reassembleWhen(ctx: Context, masked: (agent: Agent) => Promise<boolean>): void {
   ctx.on(
     'system-prompt/assemble',
-    async (_, context, next) => {
-      if (!context.agent || !(await masked(context.agent))) return next()
-      const live = { ...context }
-      detachStep(live)
-      return ctx.systemPrompt.assemble(live)
+    async (assembly, context, next) => {
+      if (!('tools' in assembly) || !context.agent || !(await masked(context.agent))) return next()
+      return ctx.systemPrompt.assemble(context)
     },
     { prepend: true },
   )

@@ -6,8 +6,15 @@ export interface LoggedResult {
   content: readonly ContentBlock[]
 }
 
-/** The outcome that a `tool/result` event records. */
+interface HostResult {
+  toolCallId: string
+  isError?: boolean
+  content: readonly ContentBlock[]
+}
+
+/** The outcome that a `tool/result` event records: its message on later hosts, and that message's one block on early ones. */
 export function toolResultOf(event: SessionEvent<'tool/result'>): LoggedResult {
-  const [block] = event.data.message.content
-  return { callId: block.toolCallId, isError: block.isError === true, content: block.content }
+  const message = event.data.message as HostResult | { content: readonly [HostResult] }
+  const { toolCallId, isError = false, content } = 'toolCallId' in message ? message : message.content[0]
+  return { callId: toolCallId, isError, content }
 }

@@ -2,8 +2,11 @@ import type { Agent, Context, SessionEvent, ToolSchema } from './types.ts'
 
 type Session = Agent['session']
 
-function eventsOf(session: Session & { snapshotEvents?: () => readonly SessionEvent[] }): readonly SessionEvent[] {
-  return session.snapshotEvents?.() ?? session.events
+function eventsFrom(
+  session: Session & { snapshotEvents?: (from: number) => readonly SessionEvent[] },
+  seq: number,
+): readonly SessionEvent[] {
+  return session.snapshotEvents?.(seq) ?? session.events.slice(seq)
 }
 
 /**
@@ -19,8 +22,7 @@ export function foldSession<State>(
     const fold = folds.get(session) ?? { state: initial(), applied: 0 }
     folds.set(session, fold)
     if (fold.applied === session.seq) return fold.state
-    const events = eventsOf(session)
-    for (let event = events[fold.applied]; event; event = events[fold.applied]) {
+    for (const event of eventsFrom(session, fold.applied)) {
       fold.applied += 1
       apply(fold.state, event)
     }
@@ -41,7 +43,10 @@ export function lastSentTools(agent: Agent): readonly ToolSchema[] {
 /** Whether the tools or system text of the session's latest request hold `word`; `undefined` before its first. */
 export function lastPrefixMentions(agent: Agent, word: string): boolean | undefined {
   const header = agent.session.requestHeader()
-  return header && JSON.stringify(header).includes(word)
+  if (!header) return undefined
+  // Later hosts keep the system text in messages, not in the header.
+  const system = header.system ?? agent.session.deriveMessages().filter(({ role }) => role === 'system')
+  return JSON.stringify([header.tools, system]).includes(word)
 }
 
 export function isSubagent(agent: Agent): boolean {

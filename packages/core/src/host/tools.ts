@@ -1,4 +1,5 @@
 import { contain } from '../errors.ts'
+import { detachStep, liveTools, stepTools, type StepTools } from './tool-listing.ts'
 import type { Agent, AssembleContext, Context, ToolSchema } from './types.ts'
 
 /** The tools that an agent may use: what other masks forbid is not here. */
@@ -30,18 +31,9 @@ export function maskTools(agent: Agent, allow: readonly string[]): () => void {
   return agent.ctx.tools.restrict({ allow })
 }
 
-function listTools(ctx: Context, agent: Agent): Map<string, ToolSchema> {
-  const tools: Context['tools'] & { getAll?: (agent: Agent) => readonly ToolSchema[] } = ctx.tools
-  const listed = tools.getAll?.(agent) ?? tools.schemas(agent)
-  return new Map(
-    listed
-      .toSorted((a, b) => (a.name < b.name ? -1 : 1))
-      .map(({ name, description, parameters }) => [name, { name, description, parameters }]),
-  )
-}
-
 export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
   let catalogs = new WeakMap<Agent, Catalog>()
+  const steps = new WeakMap<Agent, StepTools>()
   let lift: (() => void) | undefined
 
   // Our own brief mask is announced as a change too, and is none.
@@ -67,13 +59,31 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
     lift = undefined
   }
 
+  function listTools(agent: Agent): Map<string, ToolSchema> {
+    return new Map(
+      liveTools(ctx, agent)
+        .filter(({ name }) => !steps.get(agent)?.withheld.has(name))
+        .sort((a, b) => (a.name < b.name ? -1 : 1))
+        .map(({ name, description, parameters }) => [name, { name, description, parameters }]),
+    )
+  }
+
+  // On later hosts a tool can come or go for one agent with no `tools/change`.
+  function followStep(agent: Agent, context: AssembleContext): void {
+    const [step, before = []] = [stepTools(ctx, agent, context), steps.get(agent)?.admitted]
+    if (!step) return
+    const isSame = step.admitted.length === before.length && step.admitted.every((tool, at) => tool === before[at])
+    if (!isSame) catalogs.delete(agent)
+    steps.set(agent, step)
+  }
+
   function catalog(agent: Agent): Catalog {
     const known = catalogs.get(agent)
     if (known) return known
-    const inherited = listTools(ctx, agent)
+    const inherited = listTools(agent)
     mask(agent, { allow: [] })
     try {
-      const own = listTools(ctx, agent)
+      const own = listTools(agent)
       for (const name of own.keys()) inherited.delete(name)
       const fresh = { inherited, own }
       catalogs.set(agent, fresh)
@@ -98,8 +108,10 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
     ctx.systemPrompt.variable(`${plugin.replaceAll('-', '_')}_tools`, (context) => {
       finish()
       contain(ctx, () => {
-        const declaration = context.agent && choose(context.agent, context)
-        if (!context.agent || !declaration) return
+        if (!context.agent) return
+        followStep(context.agent, context)
+        const declaration = choose(context.agent, context)
+        if (!declaration) return
         // Ends a `without` mask, which sections that list tools must meet too, and any other if a provider throws.
         queueMicrotask(finish)
         restoreStep = detachStep(context)
@@ -116,12 +128,4 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
   }
 
   return { catalog, declare }
-}
-
-/** Later hosts capture a step's tools before the assembly, and list those whatever the masks. Without them they list the live ones. */
-export function detachStep(context: AssembleContext & { toolSet?: unknown; toolStep?: unknown }): () => void {
-  const { toolSet, toolStep } = context
-  if (!toolSet && !toolStep) return () => {}
-  Object.assign(context, { toolSet: undefined, toolStep: undefined })
-  return () => Object.assign(context, { toolSet, toolStep })
 }

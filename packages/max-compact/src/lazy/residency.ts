@@ -1,3 +1,4 @@
+import { isToolLoader } from '@dsh-lean/core/internal'
 import type { Settings } from '../settings.ts'
 import { isGlob, matcher } from './patterns.ts'
 
@@ -5,7 +6,7 @@ const CORE_TOOLS = new Set('bash pwsh read write edit glob grep skill ask_user_q
 
 /** Whether a tool is resident when the user has said nothing. The other editor stands in for a missing `edit`. */
 export function isCoreTool(name: string, available: { has(name: string): boolean }): boolean {
-  return CORE_TOOLS.has(name) || (name === 'str_replace_editor' && !available.has('edit'))
+  return CORE_TOOLS.has(name) || isToolLoader(name) || (name === 'str_replace_editor' && !available.has('edit'))
 }
 
 /** The user's word on a tool, if any. The most specific pattern wins: a name, then the longest glob, then `keep`. */

@@ -2,9 +2,9 @@ import {
   addStyles,
   CLIENT_SERVICES,
   type ClientContext,
-  type InputZoneProps,
+  type ComposerProps,
+  mountAtComposer,
   mountCommandCard,
-  mountSlot,
   t,
   useRpc,
   useSay,
@@ -24,7 +24,7 @@ const STYLES = `
 `
 
 export function apply(ctx: ClientContext): Promise<void> {
-  function LevelChip({ session: { sessionId, nodes, running } }: InputZoneProps) {
+  function LevelChip({ sessionId, nodes, running }: ComposerProps) {
     const say = useSay()
     // A command or a turn may have changed the level.
     const settled = nodes.filter((node) => node.kind === 'command' && node.outcome).length
@@ -42,6 +42,6 @@ export function apply(ctx: ClientContext): Promise<void> {
   }
 
   addStyles(ctx, STYLES)
-  mountSlot(ctx, { name: 'conversation.input.left', id: `dsh-lean-${PLUGIN}` }, LevelChip)
+  mountAtComposer(ctx, 'left', PLUGIN, LevelChip)
   return mountCommandCard(ctx, PLUGIN)
 }

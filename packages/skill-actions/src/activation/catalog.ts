@@ -1,5 +1,5 @@
 import type { SkillCandidate, SkillLookupOptions } from '@deepseek-ai/dsh-skill'
-import { type Context, viewerOf } from '@dsh-lean/core/internal'
+import { askingAgent, type Context } from '@dsh-lean/core/internal'
 import { PLUGIN } from '../config.ts'
 import type { Library } from '../library/library.ts'
 import type { Entry } from '../library/view.ts'
@@ -10,7 +10,7 @@ const RANK = 300
 /** Lists the skills in the host's catalog and slash menu, under their aliases. */
 export function mountCatalog(ctx: Context, library: Library): void {
   function list(lookup: SkillLookupOptions): SkillCandidate[] {
-    const agent = viewerOf(lookup)
+    const agent = askingAgent(lookup)
     const view = agent ? library.current(agent) : library.inFolder(lookup.cwd ?? library.home)
     return [...view.usable.values()].map(toCandidate)
   }

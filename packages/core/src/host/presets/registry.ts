@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { causeOf, logWarning } from '../../errors.ts'
 import { parseComposition } from '../../preset-rows.ts'
 import type { Context } from '../types.ts'
@@ -17,6 +18,9 @@ interface Registry {
 
 /** A registry does not say who declared a preset. */
 const SHIPPED = ['standard', 'minimal', 'code', 'ptc', 'cordis']
+
+/** Plugins register their presets at the same moment, and one's source may be another's. */
+const SOURCE_WAIT_MS = 500
 
 export function isRegistry(presets: object): presets is Registry {
   return 'register' in presets
@@ -53,7 +57,8 @@ export async function registryShelf(ctx: Context, registry: Registry): Promise<P
     read: async (id) => parseComposition((await registry.readDocument(id)).content),
     peek: (id) => texts.get(id),
     async install(recipe) {
-      const source = await registry.readDocument(recipe.from)
+      const readSource = () => registry.readDocument(recipe.from)
+      const source = await readSource().catch(() => sleep(SOURCE_WAIT_MS).then(readSource))
       const composition = parseComposition(source.content)
       recipe.edit(composition)
       await uninstall(recipe.id)

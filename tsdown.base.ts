@@ -9,7 +9,7 @@ export const hostHalf: UserConfig = {
   platform: 'node',
   fixedExtension: false,
   dts: true,
-  deps: { neverBundle: [/^@deepseek-ai\//], onlyBundle: ['fastest-levenshtein'] },
+  deps: { neverBundle: [/^@deepseek-ai\//], onlyBundle: [] },
   treeshake: { moduleSideEffects: false },
   inputOptions,
 }
@@ -25,9 +25,9 @@ export function browserHalf(packageName: string): UserConfig {
     inputOptions: { ...inputOptions, platform: 'browser' },
     deps: { neverBundle: [/^react(\/|$)/] },
     outputOptions: {
-      entryFileNames: 'client.js',
+      entryFileNames: 'client.cjs',
       banner: `window.__ModuleLoader__.load({ id: '${packageName}', factory: (require) => {\nconst exports = {};`,
-      footer: 'return exports } })',
+      footer: 'return exports } });',
     },
   }
 }

@@ -1,3 +1,11 @@
 import { hostHalf } from '../../tsdown.base.ts'
 
-export default hostHalf
+export default [
+  { ...hostHalf, entry: ['src/index.ts', 'src/internal.ts'] },
+  {
+    ...hostHalf,
+    entry: { client: 'src/client/index.ts' },
+    platform: 'neutral',
+    deps: { neverBundle: [/^react(\/|$)/] },
+  },
+]

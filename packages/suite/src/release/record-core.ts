@@ -1,0 +1,3 @@
+import { recordCoreAsReleased } from './inlined-core.ts'
+
+recordCoreAsReleased(process.cwd())

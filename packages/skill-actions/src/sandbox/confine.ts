@@ -32,7 +32,7 @@ export async function runConfined(
   const names = Object.keys(words)
   const line = `set -- ${names.map((name) => `"$${name}"`).join(' ')}; unset ${names.join(' ')}; exec "$@"`
 
-  const wrapped = await sandbox.wrapWithSandbox(line, undefined, policyFor(confinement, cwd), signal)
+  const wrapped = await sandbox.wrapWithSandbox(line, '/bin/sh', policyFor(confinement, cwd), signal)
   try {
     const { parse } = await import('shell-quote')
     const launcher = parse(wrapped).filter((word) => typeof word === 'string')

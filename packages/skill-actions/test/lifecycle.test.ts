@@ -7,6 +7,7 @@ import {
   prefixChanges,
   prefixOf,
   probe,
+  type Rig,
   runHeadless,
   toolNames,
   transcript,
@@ -16,6 +17,14 @@ import which from 'which'
 import { activated, on, runSkill, tempFolder, userBase, writeScript } from './support.ts'
 
 const ECHO = 'console.log("ran")'
+
+/** The host does not always write its latest events before it stops. */
+async function restart(rig: Rig) {
+  await evaluate(rig, async (ctx) => {
+    for (const { session } of ctx.get('agents').list()) await ctx.get('sessions').flush(session)
+  })
+  await rig.restart()
+}
 
 test('the prefix holds as skills come and go, across a restart; unloading and removal leave the stock host', async () => {
   await using rig = await boot({ plugins: ['skill-actions'], rows: [probe] })
@@ -37,7 +46,7 @@ test('the prefix holds as skills come and go, across a restart; unloading and re
   expect(listed.system).toBe(empty.system)
   await after.command('/skills mode manual')
 
-  await rig.restart()
+  await restart(rig)
   const resumed = (await before.say('the job again')).first
   expect(activated(resumed)).toEqual(['job'])
   expect(await after.command('/skills')).toContain('manual, set by /skills mode')
@@ -49,8 +58,12 @@ test('the prefix holds as skills come and go, across a restart; unloading and re
   expect(prefixChanges([empty, ...late.requests, resumed, (await before.say('gone too')).first])).toBe(0)
 
   writeScript(userBase(rig), 'job', 'main.js', ECHO, on('the job'))
-  rig.home.patch({ rows: [probe], disable: ['skill-actions'] })
-  await expect.poll(() => evaluate(rig, (ctx) => ctx.get('leanSkillActions') === undefined)).toBe(true)
+  // A host that has just started may not be watching its patch file yet.
+  const unload = () => {
+    rig.home.patch({ rows: [probe], disable: ['skill-actions'] })
+    return evaluate(rig, (ctx) => ctx.get('leanSkillActions') === undefined)
+  }
+  await expect.poll(unload, { interval: 1000 }).toBe(true)
   const stock = (await (await rig.open()).say('hello')).first
   expect([prefixOf(stock), stock.messages]).toEqual([prefixOf(empty), empty.messages])
 
@@ -61,10 +74,35 @@ test('the prefix holds as skills come and go, across a restart; unloading and re
   expect(prefixOf(orphan)).toBe(prefixOf(empty))
 })
 
+test('beside max-compact and anchored-standard, the tool is reachable and short tool lists hold too', async () => {
+  await using rig = await boot({ plugins: ['skill-actions', 'max-compact', 'anchored-standard'], rows: [probe] })
+  const lazy = await rig.open()
+  await lazy.command('/mc on')
+  const sessions = [lazy, await rig.open({ agentPreset: 'code' }), await rig.open({ agentPreset: 'minimal' })]
+  const prefixes = async (message: string) => {
+    const found = []
+    for (const session of sessions) found.push(prefixOf((await session.say(message)).first))
+    return found
+  }
+  const before = await prefixes('hello')
+  expect(before.join()).not.toContain('skill_run')
+
+  writeScript(userBase(rig), 'job', 'main.js', ECHO, on('the job'))
+  expect(await prefixes('the job')).toEqual(before)
+  const gateway = [{ tool: 'mc_call', args: { name: 'skill_run', arguments: { skill: 'job' } } }]
+  for (const session of [lazy, await rig.open()])
+    expect((await session.say('run it', gateway)).results).toEqual(['ran'])
+
+  const anchored = await rig.open({ agentPreset: 'anchored-standard' })
+  expect((await anchored.say('fix the bug')).first.raw).not.toMatch(/skill_run|About job/)
+  await restart(rig)
+  expect(prefixOf((await anchored.say('go on')).first)).toContain('skill_run')
+})
+
 test('where the sandbox does not start, each run needs approval or --unconfined', async () => {
   const tools = tempFolder()
   // A machine that forbids user namespaces, and has few programs.
-  for (const name of ['bash', 'which']) symlinkSync(which.sync(name), join(tools, name))
+  symlinkSync(which.sync('which'), join(tools, 'which'))
   writeFileSync(join(tools, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces here" >&2\nexit 1\n', { mode: 0o755 })
   await using rig = await boot({
     plugins: ['skill-actions'],

@@ -10,7 +10,7 @@ import { judge, type Outcome } from './outcome.ts'
 import type { Plan } from './plan.ts'
 import { runProcess } from './process.ts'
 
-export interface Caller {
+interface Caller {
   agent: Agent
   signal: AbortSignal
   /** Puts a question to the user. Absent where nobody can be asked. */

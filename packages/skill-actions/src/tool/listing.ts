@@ -8,7 +8,7 @@ export interface Listing {
   isListed(agent: Agent): boolean
 }
 
-const MAX_OPENING_TOOLS = 3
+const OPENING_TOOL_COUNTS = [2, 3]
 
 /**
  * Lists the tool in the sessions that begin while a skill with actions is installed. A session keeps what it began
@@ -19,18 +19,15 @@ export function mountListing(ctx: Context, library: Library): Listing {
   const masks = new Map<Agent['session'], { agent: Agent; lift?: () => void }>()
   const hasActions = (agent: Agent) => library.current(agent).entries.some(({ skill }) => skill.actions.length > 0)
 
-  /** What the session's last request says, unless that was an anchored opening, which lists next to nothing. */
+  /** For a resumed or forked session: what its last request says, unless that was an anchored opening. */
   function precedent(agent: Agent): boolean | undefined {
     const mayBeOpening =
-      ctx.get('leanAnchor') && lastSentTools(agent).length <= MAX_OPENING_TOOLS && stepsOf(agent).answered <= 1
+      ctx.get('leanAnchor') && OPENING_TOOL_COUNTS.includes(lastSentTools(agent).length) && stepsOf(agent).answered <= 1
     return mayBeOpening ? undefined : lastPrefixMentions(agent, TOOL)
   }
 
   function isListed(agent: Agent): boolean {
-    const listed = decided.get(agent) ?? precedent(agent)
-    if (listed === undefined) return hasActions(agent)
-    decided.set(agent, listed)
-    return listed
+    return decided.get(agent) ?? precedent(agent) ?? hasActions(agent)
   }
 
   function hide(agent: Agent): void {
@@ -54,6 +51,7 @@ export function mountListing(ctx: Context, library: Library): Listing {
   // A step's tools are listed before this event and called after it. So a skill that came later can still run.
   ctx.on('agent/pre-step', ({ agent }, next) => {
     const mask = masks.get(agent.session)
+    if (!ctx.get('leanAnchor')?.isOpening(agent)) decided.set(agent, !mask)
     if (mask?.lift && contain(ctx, () => hasActions(agent))) {
       mask.lift()
       mask.lift = undefined

@@ -29,7 +29,7 @@ function byRank(a: Hit, b: Hit): number {
 }
 
 /** `/deploy` names a skill. So does a bare `daily-report`, but not a bare `deploy`, which is an everyday word. */
-export function namedIn(view: View, message: string): Skill[] {
+function namedIn(view: View, message: string): Skill[] {
   if (view.usable.size === 0) return []
   const text = withoutInlineCode(withoutFences(message).replace(/`([\w./-]{1,66})`/g, ' $1 '))
   const words = text.match(/[\w/\\]+(?:[.-][\w/\\]+)*/g) ?? []

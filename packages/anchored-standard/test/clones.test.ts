@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { listRows, parseComposition, setRowEnabled } from '@dsh-lean/core/internal'
-import { boot, prefixChanges, type Rig, toolNames, transcript, writeFiles } from '@dsh-lean/testkit'
+import { boot, prefixChanges, type Rig, SHELL, toolNames, transcript, writeFiles } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { anchored, expectOpening, files, MINIMAL, PLUGIN, READ, SHELL, SPEC_TOOLS, subagent } from './helpers.ts'
+import { anchored, expectOpening, files, MINIMAL, PLUGIN, READ, SPEC_TOOLS, subagent } from './helpers.ts'
 
 let rig: Rig
 beforeAll(async () => {

@@ -1,9 +1,8 @@
-import { type ModelRequest, type Rig, toolNames, transcript } from '@dsh-lean/testkit'
+import { type ModelRequest, type Rig, SHELL, toolNames, transcript } from '@dsh-lean/testkit'
 import { expect } from 'vitest'
 
 export const PLUGIN = 'anchored-standard'
 export const MINIMAL = 'You are a helpful software engineer assistant.'
-export const SHELL = process.platform === 'win32' ? 'pwsh' : 'bash'
 export const SPEC_TOOLS = [SHELL, 'edit', 'read'].sort()
 export const READ = { tool: 'read', args: { file_path: 'notes.txt' } }
 

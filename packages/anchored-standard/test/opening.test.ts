@@ -7,8 +7,10 @@ import {
   probe,
   type Rig,
   type Session,
+  SHELL,
+  toolNames,
+  transcript,
 } from '@dsh-lean/testkit'
-import { toolNames, transcript } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import {
   anchored,
@@ -18,7 +20,6 @@ import {
   MINIMAL,
   PLUGIN,
   READ,
-  SHELL,
   SPEC_TOOLS,
   subagent,
 } from './helpers.ts'

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { catalogServer, lastResult, transcript } from '@dsh-lean/testkit'
+import { catalogServer, lastResult, SHELL, transcript } from '@dsh-lean/testkit'
 import { expect, test } from 'vitest'
 import { call, discover, sharedRig } from './support.ts'
 
@@ -31,7 +31,7 @@ const shop = catalogServer('shop', [
   },
 ])
 const rig = sharedRig(
-  { lazy: { enabled: true, hide: ['bash'] } },
+  { lazy: { enabled: true, hide: [SHELL] } },
   {
     rows: [shop.row, { id: 'odd-tools', name: new URL('fixtures/odd-tools.ts', import.meta.url) }],
     config: { 'llm-deepseek': { models: [{ id: 'deepseek-v4-flash', inputModalities: ['text', 'image'] }] } },
@@ -113,15 +113,15 @@ test('the approval prompt names the real tool and its arguments, and a rejection
 })
 
 test('the sandbox confines a deferred shell, and escalation shows the command', async () => {
-  const bash = { command: 'touch made', description: 'Make a file' }
-  const escalated = call('bash', { ...bash, sandbox_permissions: 'workspace-write', justification: 'needed' })
+  const write = { command: 'echo x > made', description: 'Make a file' }
+  const escalated = call(SHELL, { ...write, sandbox_permissions: 'workspace-write', justification: 'needed' })
   const session = await rig().open()
   await session.command('/permission read-only')
-  const denied = await session.say('try it', [call('bash', bash)])
+  const denied = await session.say('try it', [call(SHELL, write)])
   expect(denied.results[0]).toContain('[sandbox:')
   expect(existsSync(join(rig().home.workspace, 'made'))).toBe(false)
   const { approvals } = await session.say('escalate', [escalated], { approve: true })
-  expect(approvals[0].reason).toContain('touch made')
+  expect(approvals[0].reason).toContain(write.command)
   expect(existsSync(join(rig().home.workspace, 'made'))).toBe(true)
 })
 

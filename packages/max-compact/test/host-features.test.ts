@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { lastResult, prefixChanges, toolNames, transcript, writeFiles } from '@dsh-lean/testkit'
+import { lastResult, prefixChanges, SHELL, toolNames, transcript, writeFiles } from '@dsh-lean/testkit'
 import { expect, test } from 'vitest'
 import { call, discover, LAZY, RESIDENT, sharedRig } from './support.ts'
 
@@ -48,9 +48,9 @@ test('a goal gets its round, which can complete it', async () => {
 test("a background job's notice comes with the schema of the tool that it names", async () => {
   const session = await rig().open()
   const turn = await session.say('run it behind', [
-    { tool: 'bash', args: { command: 'echo from the job', description: 'Echo', run_in_background: true } },
-    { tool: 'bash', args: { command: 'sleep 1', description: 'Wait' } },
-    (request) => call('job_output', { job_id: /bash-\d+/.exec(transcript(request))![0], wait: true }),
+    { tool: SHELL, args: { command: 'echo "from the job"', description: 'Echo', run_in_background: true } },
+    { tool: SHELL, args: { command: 'sleep 1', description: 'Wait' } },
+    (request) => call('job_output', { job_id: /(bash|pwsh)-\d+/.exec(transcript(request))![0], wait: true }),
   ])
   expect(turn.results[2]).toContain('from the job')
   expect(transcript(turn.last)).toContain('{"name":"job_output"')

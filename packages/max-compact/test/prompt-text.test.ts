@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { prefixOf, toolNames, writeFiles } from '@dsh-lean/testkit'
+import { prefixOf, SHELL, toolNames, writeFiles } from '@dsh-lean/testkit'
 import { afterEach, describe, expect, test } from 'vitest'
 import { bootWith, firstRequest, sharedRig, toolIn } from './support.ts'
 
@@ -23,7 +23,7 @@ describe('sections', () => {
   test('hide, shadow and trim change the text, are listed, and can be dropped', async () => {
     const stock = await system()
     await mc('section hide harness:source, Tool:Ralph')
-    await mc(`section shadow tool:bash "第一行\r\n${BRACES}"`)
+    await mc(`section shadow tool:${SHELL} "第一行\r\n${BRACES}"`)
     await mc('section trim tool:jobs "BUSY-poll" job_kill')
     const text = await system()
     expect(text).not.toMatch(/ralph|Track every background job/)
@@ -33,7 +33,7 @@ describe('sections', () => {
 
     await mc('section off all hide')
     expect(await system()).toMatch(/第一行[^]*ralph/)
-    await mc('section off tool:bash,tool:jobs')
+    await mc(`section off tool:${SHELL},tool:jobs`)
     expect(await system()).toBe(stock)
   })
 
@@ -84,11 +84,11 @@ describe('tool diet', () => {
     expect(toolNames(short)).toEqual([...toolNames(stock), 'mc_discover'].sort())
     for (const tool of stock.tools) expect(bare(toolIn(short, tool.name))).toBe(bare(tool))
     expect(JSON.stringify(short.tools).length).toBeLessThan(0.7 * JSON.stringify(stock.tools).length)
-    const rules = toolIn(stock, 'bash')
+    const rules = toolIn(stock, SHELL)
       .description.split(/(?<=\.) (?=[A-Z])/)
       .filter((rule) => /escalat|approv/.test(rule))
     expect(rules.length).toBeGreaterThan(3)
-    for (const rule of rules) expect(toolIn(short, 'bash').description).toContain(rule)
+    for (const rule of rules) expect(toolIn(short, SHELL).description).toContain(rule)
     await mc('tools full')
     expect(prefixOf(await firstRequest(rig()))).toBe(prefixOf(stock))
   })

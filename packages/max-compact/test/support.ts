@@ -1,8 +1,10 @@
-import { boot, type HomeOptions, type ModelRequest, type Rig } from '@dsh-lean/testkit'
+import { boot, type HomeOptions, type ModelRequest, type Rig, SHELL } from '@dsh-lean/testkit'
 import { beforeAll } from 'vitest'
 
 export const LAZY = { lazy: { enabled: true } }
-export const RESIDENT = 'ask_user_question bash edit glob grep mc_call mc_discover read skill write'.split(' ')
+export const RESIDENT = `ask_user_question ${SHELL} edit glob grep mc_call mc_discover read skill write`
+  .split(' ')
+  .sort()
 
 export const discover = (query: string) => ({ tool: 'mc_discover', args: { query } })
 export const call = (name: string, args?: unknown) => ({ tool: 'mc_call', args: { name, arguments: args } })

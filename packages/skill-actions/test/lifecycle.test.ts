@@ -99,46 +99,49 @@ test('beside max-compact and anchored-standard, the tool is reachable and short 
   expect(prefixOf((await anchored.say('go on')).first)).toContain('skill_run')
 })
 
-test('where the sandbox does not start, each run needs approval or --unconfined', async () => {
-  const tools = tempFolder()
-  // A machine that forbids user namespaces, and has few programs.
-  symlinkSync(which.sync('which'), join(tools, 'which'))
-  writeFileSync(join(tools, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces here" >&2\nexit 1\n', { mode: 0o755 })
-  await using rig = await boot({
-    plugins: ['skill-actions'],
-    config: { 'skill-actions': { timeoutMs: 3000 } },
-    env: { PATH: tools },
-  })
-  const folder = writeScript(userBase(rig), 'job', 'main.js', ECHO)
-  writeScript(userBase(rig), 'windows', 'main.ps1', '', { permissions: { shell: { enabled: true } } })
-  const session = await rig.open()
-  const script = [{ tool: 'skill_run', args: { skill: 'job' } }]
-  const doctor = await session.command('/skills doctor')
-  expect(doctor).toContain('This machine enforces: nothing (bwrap: no namespaces here)')
-  expect(doctor).toMatch(/windows\/manifest\.yaml:\d+: pwsh is not installed/)
+test.runIf(process.platform === 'linux')(
+  'where the sandbox does not start, each run needs approval or --unconfined',
+  async () => {
+    const tools = tempFolder()
+    // A machine that forbids user namespaces, and has few programs.
+    symlinkSync(which.sync('which'), join(tools, 'which'))
+    writeFileSync(join(tools, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces here" >&2\nexit 1\n', { mode: 0o755 })
+    await using rig = await boot({
+      plugins: ['skill-actions'],
+      config: { 'skill-actions': { timeoutMs: 3000 } },
+      env: { PATH: tools },
+    })
+    const folder = writeScript(userBase(rig), 'job', 'main.js', ECHO)
+    writeScript(userBase(rig), 'windows', 'main.ps1', '', { permissions: { shell: { enabled: true } } })
+    const session = await rig.open()
+    const script = [{ tool: 'skill_run', args: { skill: 'job' } }]
+    const doctor = await session.command('/skills doctor')
+    expect(doctor).toContain('This machine enforces: nothing (bwrap: no namespaces here)')
+    expect(doctor).toMatch(/windows\/manifest\.yaml:\d+: pwsh is not installed/)
 
-  const rejected = await session.say('first', script)
-  expect(rejected.approvals[0]?.reason).toContain('file reads, file writes, network access cannot be enforced')
-  expect(rejected.results[0]).toContain('/skills trust job --unconfined')
-  for (const message of ['second', 'third']) {
-    const approved = await session.say(message, script, { approve: true })
-    expect(approved.approvals).toHaveLength(1)
-    // The host's own sandbox still applies, and refuses if this kernel gives it no other way either.
-    expect(approved.results[0]).toMatch(/^ran\n\n\[This ran unconfined|no sandbox backend is usable/)
-  }
+    const rejected = await session.say('first', script)
+    expect(rejected.approvals[0]?.reason).toContain('file reads, file writes, network access cannot be enforced')
+    expect(rejected.results[0]).toContain('/skills trust job --unconfined')
+    for (const message of ['second', 'third']) {
+      const approved = await session.say(message, script, { approve: true })
+      expect(approved.approvals).toHaveLength(1)
+      // The host's own sandbox still applies, and refuses if this kernel gives it no other way either.
+      expect(approved.results[0]).toMatch(/^ran\n\n\[This ran unconfined|no sandbox backend is usable/)
+    }
 
-  // Under full access nobody is asked.
-  await session.command('/permission danger-full-access')
-  expect(await runSkill(session, { skill: 'job' }, { approve: true })).toContain('/skills trust job --unconfined')
-  expect(await session.refusal('/skills run job')).toContain('/skills trust job --unconfined')
-  await session.command('/skills trust job --unconfined')
-  expect(await runSkill(session, { skill: 'job' })).toMatch(/^ran\n\n\[This ran unconfined/)
+    // Under full access nobody is asked.
+    await session.command('/permission danger-full-access')
+    expect(await runSkill(session, { skill: 'job' }, { approve: true })).toContain('/skills trust job --unconfined')
+    expect(await session.refusal('/skills run job')).toContain('/skills trust job --unconfined')
+    await session.command('/skills trust job --unconfined')
+    expect(await runSkill(session, { skill: 'job' })).toMatch(/^ran\n\n\[This ran unconfined/)
 
-  writeFileSync(join(folder, 'actions/main.js'), 'setInterval(() => {}, 1000)')
-  expect(await session.refusal('/skills run job')).toContain('--unconfined')
-  await session.command('/skills trust job --unconfined')
-  expect(await runSkill(session, { skill: 'job' })).toContain('it timed out after 3000 ms')
-})
+    writeFileSync(join(folder, 'actions/main.js'), 'setInterval(() => {}, 1000)')
+    expect(await session.refusal('/skills run job')).toContain('--unconfined')
+    await session.command('/skills trust job --unconfined')
+    expect(await runSkill(session, { skill: 'job' })).toContain('it timed out after 3000 ms')
+  },
+)
 
 test('on the headless host, with a moved home and the launch variables', async () => {
   const home = join(tempFolder(), 'elsewhere')

@@ -40,7 +40,7 @@ export const userBase = (rig: Rig) => join(rig.home.userHome, '.ponytail')
 
 /** Removed when the test ends. */
 export function tempFolder(files: Files = {}): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'skill-test-')))
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'skill-test-')))
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
   writeFiles(folder, files)
   return folder

@@ -3,7 +3,6 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { stringify } from 'yaml'
 
@@ -67,7 +66,7 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
 const NOWHERE = 'http://127.0.0.1:9'
 
 export async function createHome(options: HomeOptions = {}): Promise<Home> {
-  const { profile = 'web', root = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-lean-'))) } = options
+  const { profile = 'web', root = realpathSync.native(mkdtempSync(join(tmpdir(), 'dsh-lean-'))) } = options
   const [dshHome, userHome, workspace] = [join(root, 'dsh'), join(root, 'user'), join(root, 'workspace')]
   for (const folder of [dshHome, userHome, workspace]) mkdirSync(folder, { recursive: true })
 
@@ -121,5 +120,5 @@ export async function createHome(options: HomeOptions = {}): Promise<Home> {
 }
 
 function toSpec(plugin: string): string {
-  return /^[a-z-]+$/.test(plugin) ? `file:${pathToFileURL(join(REPO_ROOT, 'packages', plugin)).pathname}` : plugin
+  return /^[a-z-]+$/.test(plugin) ? `file:${join(REPO_ROOT, 'packages', plugin)}` : plugin
 }

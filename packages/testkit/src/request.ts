@@ -20,6 +20,9 @@ export interface ModelRequest {
   raw: string
 }
 
+/** The name of the host's shell tool on this system. */
+export const SHELL: 'pwsh' | 'bash' = process.platform === 'win32' ? 'pwsh' : 'bash'
+
 export function toolNames(request: ModelRequest): string[] {
   return request.tools.map(({ name }) => name)
 }

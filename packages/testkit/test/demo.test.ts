@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { createHome, lastResult, startModel, toolNames } from '@dsh-lean/testkit'
@@ -11,7 +11,9 @@ async function startDemo(env: object) {
     env: { ...process.env, DEEPSEEK_API_KEY: '', ...env },
   })
   onTestFinished(async () => {
-    child.kill()
+    // Windows has no signal on which the demo could stop its host.
+    if (process.platform === 'win32') execFileSync('taskkill', ['/pid', String(child.pid), '/t', '/f'])
+    else child.kill()
     await once(child, 'exit')
     home.remove()
   })

@@ -17,18 +17,29 @@ export interface Api {
   close(): void
 }
 
-export async function connect(url: string): Promise<Api> {
+/** Later hosts print an address with a token, which a visit turns into a cookie. */
+async function signIn(address: URL): Promise<string | undefined> {
+  if (!address.searchParams.has('token')) return undefined
+  const { headers } = await fetch(address, { redirect: 'manual' })
+  return headers.getSetCookie()[0]?.split(';')[0]
+}
+
+/** Those hosts have another API too, so on them only plugins' channels answer, and no frames come. */
+export async function connect(address: string): Promise<Api> {
+  const url = new URL(address).origin
+  const cookie = await signIn(new URL(address))
+
   async function post(path: string, body: object): Promise<unknown> {
-    const headers = { 'content-type': 'application/json' }
+    const headers = { 'content-type': 'application/json', ...(cookie && { cookie }) }
     const response = await fetch(url + path, { method: 'POST', headers, body: JSON.stringify(body) })
     if (!response.ok) throw new Error(`${path}: HTTP ${response.status}`)
     return response.json()
   }
 
   const frames: Api['frames'] = new EventEmitter<{ frame: [Frame] }>().setMaxListeners(0)
-  const socket = new WebSocket(`${url.replace('http', 'ws')}/api/events.mux`)
-  socket.addEventListener('message', ({ data }) => frames.emit('frame', JSON.parse(String(data)) as Frame))
-  await once(socket, 'open')
+  const socket = cookie ? undefined : new WebSocket(`${url.replace('http', 'ws')}/api/events.mux`)
+  socket?.addEventListener('message', ({ data }) => frames.emit('frame', JSON.parse(String(data)) as Frame))
+  if (socket) await once(socket, 'open')
 
   return {
     frames,
@@ -47,6 +58,6 @@ export async function connect(url: string): Promise<Api> {
     async respond({ rpcId }, value) {
       await post('/api/respond', { type: 'client-response', rpcId, result: { ok: true, value } })
     },
-    close: () => socket.close(),
+    close: () => socket?.close(),
   }
 }

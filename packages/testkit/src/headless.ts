@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { createHome, DSH_BIN, type HomeOptions } from './home.ts'
+import { createHome, type HomeOptions } from './home.ts'
 import { type Script, startModel } from './model.ts'
 import type { ModelRequest } from './request.ts'
 
@@ -14,7 +14,7 @@ export async function runHeadless(
   const model = await startModel()
   try {
     const requests = model.on(task, script)
-    const { stdout } = await promisify(execFile)(process.execPath, [DSH_BIN, '--profile', 'headless', task], {
+    const { stdout } = await promisify(execFile)(process.execPath, [...home.launch, task], {
       cwd: home.workspace,
       env: home.env(model.url),
     })

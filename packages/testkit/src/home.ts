@@ -8,7 +8,7 @@ import { stringify } from 'yaml'
 
 export const REPO_ROOT: string = resolve(import.meta.dirname, '../../..')
 
-/** The entry script of the host under test. */
+/** The entry script of the installed host. */
 export const DSH_BIN: string = join(
   dirname(createRequire(import.meta.url).resolve('@deepseek-ai/dsh/package.json')),
   'lib/bin.js',
@@ -38,6 +38,10 @@ export interface HomeOptions extends Layer {
   env?: Record<string, string>
   /** Where everything lives; a new temporary folder by default. */
   root?: string
+  /** The entry script of another host to run. */
+  bin?: string
+  /** Modules that run in the host's process before it does. */
+  preload?: URL[]
 }
 
 /** A DSH home, a user's home and a workspace that share nothing with the machine's own. */
@@ -47,6 +51,8 @@ export interface Home {
   userHome: string
   workspace: string
   profile: string
+  /** Node's arguments that start the host on this profile. */
+  launch: string[]
   /** The host's environment, with every address that it may call on `modelUrl`. */
   env(modelUrl: string): NodeJS.ProcessEnv
   /** `dsh plugin --profile <profile> <verb> …`, as a user runs it. */
@@ -67,12 +73,14 @@ const NOWHERE = 'http://127.0.0.1:9'
 
 export async function createHome(options: HomeOptions = {}): Promise<Home> {
   const { profile = 'web', root = realpathSync.native(mkdtempSync(join(tmpdir(), 'dsh-lean-'))) } = options
+  const { bin = DSH_BIN, preload = [] } = options
   const [dshHome, userHome, workspace] = [join(root, 'dsh'), join(root, 'user'), join(root, 'workspace')]
   for (const folder of [dshHome, userHome, workspace]) mkdirSync(folder, { recursive: true })
 
   const hostEnv = (modelUrl: string) => ({
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(DSH|DEEPSEEK|PONYTAIL)_/.test(name))),
     DSH_HOME: dshHome,
+    DSH_TELEMETRY_DISABLED: '1',
     DSH_TELEMETRY_MODE: 'DISABLED',
     DSH_TELEMETRY_OTLP_URL: NOWHERE,
     DEEPSEEK_API_KEY: 'scripted',
@@ -86,6 +94,7 @@ export async function createHome(options: HomeOptions = {}): Promise<Home> {
     userHome,
     workspace,
     profile,
+    launch: [...preload.flatMap(({ href }) => ['--import', href]), bin, '--profile', profile],
     env: (modelUrl) => ({
       ...hostEnv(modelUrl),
       HOME: userHome,
@@ -98,7 +107,7 @@ export async function createHome(options: HomeOptions = {}): Promise<Home> {
       const args =
         verb === 'add' ? ['--prefer-offline', ...plugins.map(toSpec)] : plugins.map((name) => `@dsh-lean/${name}`)
       // pnpm keeps the real user's home, where its registry settings and its store are.
-      await promisify(execFile)(process.execPath, [DSH_BIN, 'plugin', '--profile', profile, verb, ...args], {
+      await promisify(execFile)(process.execPath, [bin, 'plugin', '--profile', profile, verb, ...args], {
         env: hostEnv(NOWHERE),
       })
     },

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { type Api, connect } from './api.ts'
-import { DSH_BIN, type Home } from './home.ts'
+import type { Home } from './home.ts'
 
 /** A running `dsh web`. */
 export interface Host {
@@ -15,7 +15,7 @@ export interface Host {
 
 /** Starts the real host on loopback. Rejects with its output if it exits first, as it does on bad config. */
 export async function startHost(home: Home, env: NodeJS.ProcessEnv, port = 0): Promise<Host> {
-  const args = [DSH_BIN, '--profile', home.profile, '--no-open', '--host', '127.0.0.1', '--port', String(port)]
+  const args = [...home.launch, '--no-open', '--host', '127.0.0.1', '--port', String(port)]
   const child = spawn(process.execPath, args, { cwd: home.workspace, env })
   const exited = once(child, 'close')
   const address = Promise.withResolvers<string>()
@@ -23,7 +23,7 @@ export async function startHost(home: Home, env: NodeJS.ProcessEnv, port = 0): P
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (chunk: string) => {
       log += chunk
-      const found = /dsh web: (http:\/\/127\.0\.0\.1:\d+)/.exec(log)?.[1]
+      const found = /dsh web: (http:\/\/127\.0\.0\.1:\d+\S*)\s/.exec(log)?.[1]
       if (found) address.resolve(found)
     })
   }

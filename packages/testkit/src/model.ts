@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers'
 import { cachedPart, rendered } from './meters.ts'
 import type { ModelRequest } from './request.ts'
 import { chatCompletions } from './wire/chat-completions.ts'
+import { messages as messagesApi } from './wire/messages.ts'
 
 interface Call {
   tool: string
@@ -52,7 +53,7 @@ export async function startModel(improvise: (request: ModelRequest) => Reply = (
   }
 
   async function serve(incoming: IncomingMessage, response: ServerResponse) {
-    const wire = chatCompletions
+    const wire = /\/messages(\?|$)/.test(incoming.url ?? '') ? messagesApi : chatCompletions
     const request = wire.parse(await text(incoming))
     const previous = requests.at(-1)
     const reply = await replyTo(request)

@@ -5,7 +5,8 @@ export interface WireTool {
 }
 
 export interface WireMessage {
-  role: 'user' | 'assistant' | 'tool'
+  /** `system` is an update that a later host sends in place of new system text. */
+  role: 'user' | 'assistant' | 'tool' | 'system'
   /** Its text; an image reads `[image]`, and an assistant's tool call is its name and JSON. */
   text: string
 }

@@ -2,7 +2,7 @@ import type { WireMessage, WireTool } from '../request.ts'
 import type { WireFormat } from './format.ts'
 
 interface Message {
-  role: WireMessage['role'] | 'system'
+  role: WireMessage['role']
   content: string | { text?: string }[] | null
   tool_calls?: { function: { name: string; arguments: string } }[]
 }

@@ -1,0 +1,51 @@
+import { boot, type HomeOptions, PLUGINS, probe } from '@dsh-lean/testkit'
+import { drive } from './driver.ts'
+import { FILES, type Job, JOBS, STOCK_JOB } from './jobs.ts'
+
+export interface Outcome {
+  /** Which plugins the host had. */
+  setup: string
+  job: Job
+  failure?: string
+}
+
+export const LOOPBACK_ONLY: URL = new URL('loopback-only.ts', import.meta.url)
+
+/** A proxy on loopback would carry requests out. */
+const NO_PROXIES = Object.fromEntries(
+  Object.keys(process.env).flatMap((name) => (/^(https?|all)_proxy$/i.test(name) ? [[name, '']] : [])),
+) as Record<string, string>
+
+const JOB_TIMEOUT_MS = 120_000
+
+async function failureOf(work: Promise<unknown>): Promise<string | undefined> {
+  const { promise, resolve } = Promise.withResolvers<string | undefined>()
+  const timer = setTimeout(resolve, JOB_TIMEOUT_MS, `no answer in ${JOB_TIMEOUT_MS / 1000} s`)
+  work.then(
+    () => resolve(undefined),
+    (error: unknown) => resolve(error instanceof Error ? error.message : String(error)),
+  )
+  return promise.finally(() => clearTimeout(timer))
+}
+
+async function* onOneHost(options: HomeOptions, setup: string, jobs: Job[]): AsyncGenerator<Outcome> {
+  const preload = [LOOPBACK_ONLY, ...(options.preload ?? [])]
+  const booting = boot({ ...options, preload, files: FILES, rows: [probe], env: NO_PROXIES })
+  const bootFailure = await failureOf(booting)
+  if (bootFailure !== undefined) return yield* jobs.map((job) => ({ setup, job, failure: bootFailure }))
+  await using rig = await booting
+  for (const job of jobs) yield { setup, job, failure: await failureOf(drive(rig).then((driver) => job.run(driver))) }
+}
+
+/** The host alone, and if that works each plugin alone and all together. Each setup has a new home. */
+export async function* checkHost(host: Pick<HomeOptions, 'bin' | 'preload'>): AsyncGenerator<Outcome> {
+  for await (const outcome of onOneHost(host, 'no plugin', [STOCK_JOB])) {
+    yield outcome
+    if (outcome.failure !== undefined) return
+  }
+  for (const plugin of PLUGINS) {
+    const jobs = JOBS.filter((job) => job.plugin === plugin)
+    yield* onOneHost({ ...host, plugins: [plugin] }, 'alone', jobs)
+  }
+  yield* onOneHost({ ...host, plugins: PLUGINS }, 'together', JOBS)
+}

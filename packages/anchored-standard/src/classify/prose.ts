@@ -17,6 +17,9 @@ export function excerpt(message: string): string {
 const BLOCKS = /<!--[^]*?(?:-->|$)|(```|~~~)[^]*?(?:\1|$)/g
 const CHECKBOX = /^\s*[-*] \[[ xX]\]/
 const CODE_LINE = /^\s*(?:\/\/|\/\*|\$ |at \S+[ (:]\S*\d)|[{}]\s*$|\);\s*$/
+/** A sentence may end in code: "Add a route for /users/{id}". A declaration begins with a keyword. */
+const BEGINS_AS_PROSE =
+  /^(?:\p{Script=Han}|(?!(?:export|import|public|private|protected|static|async|class|pub|return|throw) )[a-z']+ [a-z']+:? [a-z])/iu
 const QUOTED = /`[^`]*`|"[^"]{1,40}"|“[^“”]{1,40}”|「[^「」]{1,40}」|(?<!\w)'[^']{1,30}'(?!\w)/g
 const TOKEN = /[\w@~./\\-]+(?:\(\))?/g
 /** Paths, file names, flags, calls and snake_case. */
@@ -27,7 +30,7 @@ export function proseLines(text: string): string[] {
   return text
     .replace(BLOCKS, '\n')
     .split('\n')
-    .filter((line) => !CHECKBOX.test(line) && !CODE_LINE.test(line))
+    .filter((line) => !CHECKBOX.test(line) && (!CODE_LINE.test(line) || BEGINS_AS_PROSE.test(line)))
     .map((line) =>
       line
         .replace(/https?:\/\/[!-~]+/g, '…')

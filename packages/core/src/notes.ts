@@ -21,8 +21,16 @@ export interface NoteTurn {
   told: ReadonlySet<string>
 }
 
-/** Before each step, appends the notes that `compose` returns. They are ordinary messages, readable without the plugin. */
-export function openNotes(ctx: Context, plugin: string, compose: (turn: NoteTurn) => Note[]): void {
+/**
+ * Before each step, appends the notes that `compose` returns. They are ordinary messages, readable without the plugin.
+ * A `late` composer sees the notes of the others, whatever the order of the bundles.
+ */
+export function openNotes(
+  ctx: Context,
+  plugin: string,
+  compose: (turn: NoteTurn) => Note[],
+  when: 'early' | 'late' = 'early',
+): void {
   const sent = foldSession<{ seq: number; topics: string[] }[]>(
     () => [],
     (notes, event) => {
@@ -32,17 +40,21 @@ export function openNotes(ctx: Context, plugin: string, compose: (turn: NoteTurn
     },
   )
 
-  ctx.on('agent/pre-step', async ({ agent, step }, next) => {
-    const decision = await next()
-    // A turn that opens with no message ends without a request; a note must not cause one.
-    if (decision.kind === 'reject' || (step === 1 && decision.messages.length === 0)) return decision
-    const notes = contain(ctx, () => {
-      const kept = sent(agent).filter(({ seq }) => isInHistory(agent, seq))
-      return compose({ agent, entering: decision.messages, told: new Set(kept.flatMap(({ topics }) => topics)) })
-    })
-    if (!notes?.length) return decision
-    return { ...decision, messages: [...decision.messages, ...notes.map((note) => toMessage(plugin, note))] }
-  })
+  ctx.on(
+    'agent/pre-step',
+    async ({ agent, step }, next) => {
+      const decision = await next()
+      // A turn that opens with no message ends without a request; a note must not cause one.
+      if (decision.kind === 'reject' || (step === 1 && decision.messages.length === 0)) return decision
+      const notes = contain(ctx, () => {
+        const kept = sent(agent).filter(({ seq }) => isInHistory(agent, seq))
+        return compose({ agent, entering: decision.messages, told: new Set(kept.flatMap(({ topics }) => topics)) })
+      })
+      if (!notes?.length) return decision
+      return { ...decision, messages: [...decision.messages, ...notes.map((note) => toMessage(plugin, note))] }
+    },
+    { prepend: when === 'late' },
+  )
 }
 
 function toMessage(plugin: string, { text, summary, topics }: Note): UserMessage {

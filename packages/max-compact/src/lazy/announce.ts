@@ -53,12 +53,17 @@ export function mountAnnouncements(
     ]
   }
 
-  openNotes(ctx, PLUGIN, (turn) => {
-    if (!surfaces.isOn()) return []
-    const surface = surfaces.of(turn.agent)
-    if (surface.index === undefined) return []
-    return [...lateFamilies(turn, surface, surface.index), ...citedTools(turn, surface)]
-  })
+  openNotes(
+    ctx,
+    PLUGIN,
+    (turn) => {
+      if (!surfaces.isOn()) return []
+      const surface = surfaces.of(turn.agent)
+      if (surface.index === undefined) return []
+      return [...lateFamilies(turn, surface, surface.index), ...citedTools(turn, surface)]
+    },
+    'late',
+  )
 }
 
 /** Messages, project instructions and skill catalogs mention tools in passing, and would pay for them in every session. */

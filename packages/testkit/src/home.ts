@@ -122,7 +122,10 @@ export async function createHome(options: HomeOptions = {}): Promise<Home> {
     remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
   }
 
-  if (options.plugins?.length) await home.plugin('add', options.plugins)
+  // One `add` sorts its packages by name, so any other bundle order takes an `add` each.
+  const { plugins = [] } = options
+  const batches = String(plugins) === String(plugins.toSorted()) ? [plugins] : plugins.map((plugin) => [plugin])
+  for (const batch of batches) if (batch.length > 0) await home.plugin('add', batch)
   home.patch(options)
   writeFiles(workspace, options.files ?? {})
   return home

@@ -1,0 +1,14 @@
+import { PLUGINS } from '@dsh-lean/testkit'
+import { beforeAll, test } from 'vitest'
+import { expectGuarantees, pairsOf, stockRequest } from './guarantees.ts'
+
+let stock
+beforeAll(async () => {
+  stock = await stockRequest()
+})
+
+const mixes = [...PLUGINS.map((plugin) => [plugin]), ...pairsOf(PLUGINS), PLUGINS]
+
+test.for(mixes.map((plugins) => ({ plugins, name: plugins.join(' + ') })))('$name', async ({ plugins }) => {
+  await expectGuarantees(plugins, stock)
+})

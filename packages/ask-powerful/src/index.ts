@@ -1,5 +1,13 @@
 import { join } from 'node:path'
-import { type Context, dshHome, profileName, registerCommand, serveRpc } from '@dsh-lean/core/internal'
+import {
+  causeOf,
+  type Context,
+  dshHome,
+  logWarning,
+  profileName,
+  registerCommand,
+  serveRpc,
+} from '@dsh-lean/core/internal'
 import { z } from 'zod'
 import { subcommands } from './command.ts'
 import type { Settings } from './config.ts'
@@ -16,7 +24,7 @@ export const inject: string[] = ['tools']
 export function apply(ctx: Context, settings: Settings): void {
   const folder = join(dshHome(ctx), 'dsh-lean', profileName(ctx), PLUGIN)
   const archive = openArchive(settings.store === 'disk' ? diskShelf(folder) : memoryShelf())
-  archive.prune().catch((error: unknown) => ctx.logger.warn(error))
+  archive.prune().catch((error: unknown) => logWarning(ctx, causeOf(error)))
   const desk = openDesk(ctx, archive, settings)
 
   ctx.tools.register(askTool(ctx, desk))

@@ -43,7 +43,8 @@ export function watchPath<Value>(path: string, load: () => Value): () => FileSta
   }
 }
 
-function stampOf(path: string): string | undefined {
+/** Changes whenever the file is written, replaced, made or removed. */
+export function stampOf(path: string): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false })
     return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`

@@ -2,7 +2,7 @@ export { type Args, parseArgs } from './command/args.ts'
 export { type CommandCall, registerCommand } from './command/register.ts'
 export { type Subcommand } from './command/dispatch.ts'
 export { causeOf, contain, logWarning, UserError } from './errors.ts'
-export { type FileState, readText, watchFile, watchPath, withLock, writeAtomic } from './files.ts'
+export { type FileState, readText, stampOf, watchFile, watchPath, withLock, writeAtomic } from './files.ts'
 export {
   assemblePrompt,
   isPersonaSection,
@@ -43,3 +43,5 @@ export { openStore, type Store } from './store.ts'
 export { estimateTokens } from './tokens.ts'
 export type * from './services.ts'
 export { confineToSession, type WriteReach, writeReachOf } from './host/sandbox.ts'
+export { ancestry, isWithin, locate, realPath } from './paths.ts'
+export { isRecord } from './record.ts'

@@ -162,7 +162,7 @@ describe('state', () => {
 
   test.each([
     ['ulta', '"ulta" is not a level. Did you mean "ultra"?'],
-    ['', 'Not a level.'],
+    ['', 'blank, so the next source decides'],
     ['lite'.padEnd(2000), '2000 bytes is over the limit of 1024'],
     [Buffer.from('\uFEFFlite', 'utf16le'), 'The encoded data was not valid for encoding utf-8'],
   ])('that is bad falls through, and shows in status (%#)', async (state, cause) => {

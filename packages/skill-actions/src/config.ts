@@ -1,4 +1,5 @@
 import { choice, type ConfigOf, defineConfig } from '@dsh-lean/core'
+import { isRecord } from '@dsh-lean/core/internal'
 import { z } from 'zod'
 
 export const PLUGIN = 'skill-actions'
@@ -28,10 +29,6 @@ export function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.
   const withoutBlanks = (input: unknown) =>
     isRecord(input) ? Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null)) : input
   return z.preprocess(withoutBlanks, z.strictObject(shape))
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 export const Scope = mapping({

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm'
-import { isRecord } from './config.ts'
+import { isRecord } from '@dsh-lean/core/internal'
 
 let runner: { script: Script; context: { work?: () => void } } | undefined
 

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises'
 import { createHome, type Home, type HomeOptions } from './home.ts'
 import { type Host, startHost } from './host.ts'
 import { type Model, startModel } from './model.ts'
@@ -14,6 +15,8 @@ export interface Rig extends AsyncDisposable {
   restart(options?: { meanwhile?: () => unknown; newPort?: boolean; signal?: NodeJS.Signals }): Promise<void>
   stop(): Promise<void>
 }
+
+const LOG_BATCH_MS = 300
 
 export async function boot(options: HomeOptions = {}): Promise<Rig> {
   const home = await createHome(options)
@@ -41,6 +44,8 @@ export async function boot(options: HomeOptions = {}): Promise<Rig> {
       return attach(created.sessionId)
     },
     async restart({ meanwhile, newPort, signal } = {}) {
+      // The host writes its log in batches, and can lose the last one when it is stopped.
+      await setTimeout(LOG_BATCH_MS)
       await host.stop(signal)
       await meanwhile?.()
       host = await startHost(home, home.env(model.url), newPort ? 0 : host.port)

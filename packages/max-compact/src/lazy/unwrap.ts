@@ -1,5 +1,3 @@
-import { isObject } from '../json-schema.ts'
-
 export interface Call {
   name: string
   arguments: unknown
@@ -8,7 +6,7 @@ export interface Call {
 function objectIn(json: string): Record<string, unknown> | undefined {
   try {
     const parsed: unknown = JSON.parse(json)
-    return isObject(parsed) ? parsed : undefined
+    return parsed instanceof Object ? (parsed as Record<string, unknown>) : undefined
   } catch {
     return undefined
   }

@@ -1,13 +1,12 @@
-import type { ToolSchema } from '@dsh-lean/core/internal'
+import { isRecord, type ToolSchema } from '@dsh-lean/core/internal'
 import type { ErrorObject, ValidateFunction } from 'ajv'
-import { isObject } from '../json-schema.ts'
 
 const MAX_PROBLEMS = 8
 const validators = new WeakMap<ToolSchema, ValidateFunction | null>()
 
 /** What is wrong with a call's arguments, if anything. A schema that cannot be compiled is left to its tool. */
 export async function problemWith(tool: ToolSchema, input: unknown): Promise<string | undefined> {
-  if (!isObject(input)) return 'arguments must be a JSON object'
+  if (!isRecord(input)) return 'arguments must be a JSON object'
   if (!validators.has(tool)) validators.set(tool, await compile(tool.parameters))
   const validate = validators.get(tool)
   if (!validate || validate(input)) return undefined

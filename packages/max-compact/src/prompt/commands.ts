@@ -1,7 +1,6 @@
-import { type Agent, type Block, t, warning } from '@dsh-lean/core/internal'
+import { type Agent, type Block, locate, t, warning, workspaceOf } from '@dsh-lean/core/internal'
 import { change } from '../change.ts'
 import type { Commands, Parts } from '../parts.ts'
-import { pathFor } from './layer.ts'
 import { scopeCommand } from './scope-command.ts'
 
 export function fileWarnings({ layer }: Parts, agent: Agent, file: string): Block[] {
@@ -40,7 +39,7 @@ export function promptCommands(parts: Parts): Commands {
       args: '<path…|off>',
       summary: t("Put a file's text after it", '在其后加入文件的内容'),
       run(args, { agent }) {
-        const file = args.text().toLowerCase() === 'off' ? '' : pathFor(agent, args.text())
+        const file = args.text().toLowerCase() === 'off' ? '' : locate(workspaceOf(agent), args.text())
         return change(parts, agent, {
           title: file
             ? t(`The system prompt ends with ${file}.`, `系统提示末尾加入了 ${file}。`)

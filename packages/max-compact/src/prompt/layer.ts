@@ -1,9 +1,8 @@
-import { homedir } from 'node:os'
-import { resolve } from 'node:path'
 import {
   type Agent,
   type Context,
   type FileState,
+  locate,
   logWarning,
   type Prompt,
   setText,
@@ -23,11 +22,6 @@ export interface Layer {
   rewrite(prompt: Prompt, agent: Agent, settings: Settings['prompt']): void
 }
 
-/** A path as the user typed it: `~` is their home, and a relative one is in the session's workspace. */
-export function pathFor(agent: Agent, typed: string): string {
-  return resolve(workspaceOf(agent), typed.replace(/^~(?=$|[\\/])/, homedir))
-}
-
 export function mountLayer(ctx: Context): Layer {
   const watched = new WeakMap<Agent, { path: string; read: () => FileState<string> }>()
   let reported: string | undefined
@@ -35,7 +29,7 @@ export function mountLayer(ctx: Context): Layer {
 
   function read(agent: Agent, { text, file }: { text: string; file: string }): ReturnType<Layer['read']> {
     if (file === '') return { text }
-    const path = pathFor(agent, file)
+    const path = locate(workspaceOf(agent), file)
     const known = watched.get(agent)
     const watch = known?.path === path ? known : { path, read: watchFile(path, MAX_TEXT_LENGTH, (body) => body.trim()) }
     watched.set(agent, watch)

@@ -1,8 +1,7 @@
 import { join, resolve } from 'node:path'
-import { watchFile } from '@dsh-lean/core/internal'
+import { ancestry, watchFile } from '@dsh-lean/core/internal'
 import { rememberByPath, rememberLast } from '../memo.ts'
 import { type Effort, sweep } from '../sweep.ts'
-import { ancestorsOf } from './folder.ts'
 
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md', 'AGENTS.local.md', 'CLAUDE.local.md']
 /** The host itself loads no larger instruction file. */
@@ -23,7 +22,7 @@ export function openDuplicates(): (project: string, cwd: string, effort: Effort)
 }
 
 function watchBetween(project: string, cwd: string): (effort: Effort) => string[] {
-  const ancestors = ancestorsOf(resolve(cwd))
+  const ancestors = ancestry(resolve(cwd))
   const folders = ancestors.slice(0, ancestors.indexOf(resolve(project)) + 1).reverse()
   const paths = folders.flatMap((folder) => INSTRUCTION_FILES.map((name) => join(folder, name)))
   const files = sweep(paths.map((path) => watchFile(path, MAX_BYTES, (text) => ANY_MARKER.test(text))))

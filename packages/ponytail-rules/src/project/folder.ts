@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { type FileState, watchFile } from '@dsh-lean/core/internal'
+import { ancestry, type FileState, watchFile } from '@dsh-lean/core/internal'
 import type { Options } from '../config.ts'
 import { type Level, requireLevel } from '../level/levels.ts'
 import { rememberByPath, rememberLast } from '../memo.ts'
@@ -20,15 +20,9 @@ export interface Folder {
   offer(): Offer
 }
 
-/** `folder` and each folder above it, nearest first. */
-export function ancestorsOf(folder: string): string[] {
-  const parent = dirname(folder)
-  return parent === folder ? [folder] : [folder, ...ancestorsOf(parent)]
-}
-
 /** Returns the function that finds the nearest folder that counts. */
 export function openFolders({ dirName, payload }: Options): (cwd: string, effort: Effort) => Folder | undefined {
-  const candidatesOf = rememberByPath((cwd) => ancestorsOf(resolve(cwd)).map((folder) => join(folder, dirName)))
+  const candidatesOf = rememberByPath((cwd) => ancestry(resolve(cwd)).map((folder) => join(folder, dirName)))
   const watch = rememberByPath((path) => watchFolder(path, payload))
   return (cwd, effort) => {
     for (const path of candidatesOf(cwd)) {
@@ -40,7 +34,10 @@ export function openFolders({ dirName, payload }: Options): (cwd: string, effort
 }
 
 function watchFolder(path: string, payload: Options['payload']): (effort: Effort) => Folder | undefined {
-  const readState = watchFile(join(path, 'state'), MAX_STATE_BYTES, requireLevel)
+  const readState = watchFile(join(path, 'state'), MAX_STATE_BYTES, (text) => {
+    if (text.trim() === '') throw new Error('blank, so the next source decides')
+    return requireLevel(text)
+  })
   const readTexts = watchTexts(path, PROJECT_RULES)
   const offer = rememberLast((texts: Texts) => offerOf(payload, packagedTexts(), texts))
   const isInHome = isFolder(homedir()) && realpathSync(dirname(path)) === realpathSync(homedir())

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { globSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { causeOf, t, UserError } from '@dsh-lean/core/internal'
+import { ancestry, causeOf, t, UserError } from '@dsh-lean/core/internal'
 import type { Level } from '../level/levels.ts'
 import { PACKAGED_RULES, packagedRoot } from '../rules/packaged.ts'
 import { MAIN_SKILL } from '../rules/texts.ts'
-import { ancestorsOf, PROJECT_RULES } from './folder.ts'
+import { PROJECT_RULES } from './folder.ts'
 
 /** Synchronous, because a stop phrase must take hold before its request is assembled. */
 export function writeState(folder: string, level: Level): void {
@@ -48,7 +48,7 @@ export function packagedFiles(hasOwnRules: boolean): Map<string, Uint8Array> {
 
 function writeInside(folder: string, name: string, write: (path: string) => void): void {
   const path = join(folder, name)
-  const link = ancestorsOf(path).find((part) => part.startsWith(folder) && entryAt(part)?.isSymbolicLink())
+  const link = ancestry(path).find((part) => part.startsWith(folder) && entryAt(part)?.isSymbolicLink())
   if (link) {
     throw new UserError(
       t(`${link} is a symbolic link, and nothing is written through one.`, `${link} 是符号链接，不会通过它写入。`),

@@ -1,6 +1,5 @@
-import { realpathSync } from 'node:fs'
-import { dirname, isAbsolute, join, relative, sep } from 'node:path'
-import { type FileState, watchFile } from '@dsh-lean/core/internal'
+import { dirname, join } from 'node:path'
+import { type FileState, isWithin, realPath, watchFile } from '@dsh-lean/core/internal'
 import type { Options } from '../config.ts'
 import { rememberLast } from '../memo.ts'
 import { MAX_TEXT_BYTES, type SkillFile, type SkillFiles, watchSkills } from '../skills/files.ts'
@@ -24,7 +23,8 @@ export function watchTexts(folder: string, rulesName: string): (effort: Effort) 
   const skill = watchFile(skillPath, MAX_TEXT_BYTES, (text) => rulesFromSkill(skillPath, text))
   const rules = watchFile(rulesPath, MAX_TEXT_BYTES, (text) => {
     // A cloned repository could otherwise have any file on the machine sent to the model.
-    if (!isInside(dirname(folder), rulesPath)) throw new Error('it links to a file outside the project')
+    if (!isWithin(realPath(dirname(folder)), realPath(rulesPath)))
+      throw new Error('it links to a file outside the project')
     return rulesFromText(rulesPath, text)
   })
   const skills = watchSkills(join(folder, 'skills'))
@@ -34,11 +34,6 @@ export function watchTexts(folder: string, rulesName: string): (effort: Effort) 
 
 function textsOf(skill: Texts['skill'], rules: Texts['rules'], skills: SkillFiles): Texts {
   return { skill, rules, skills }
-}
-
-function isInside(folder: string, path: string): boolean {
-  const route = relative(realpathSync(folder), realpathSync(path))
-  return !isAbsolute(route) && route.split(sep)[0] !== '..'
 }
 
 /** What a session is given. */

@@ -1,5 +1,5 @@
-import { type Agent, type Context, isSubagent, type Note, openNotes, textOf } from '@dsh-lean/core/internal'
-import { isRecord, PLUGIN } from '../config.ts'
+import { type Agent, type Context, isRecord, isSubagent, type Note, openNotes, textOf } from '@dsh-lean/core/internal'
+import { PLUGIN } from '../config.ts'
 import { aliasOf } from '../format/names.ts'
 import type { Skill } from '../format/skill.ts'
 import { choicesOf } from '../library/choices.ts'

@@ -2,6 +2,7 @@ import {
   type Block,
   type CommandCall,
   didYouMean,
+  isWithin,
   joinText,
   type Subcommand,
   t,
@@ -11,7 +12,6 @@ import {
 } from '@dsh-lean/core/internal'
 import type { Skill } from '../format/skill.ts'
 import type { State } from '../library/standing.ts'
-import { isWithin } from '../paths.ts'
 import type { Grants } from '../run/grants.ts'
 
 export type Command = Subcommand<CommandCall>

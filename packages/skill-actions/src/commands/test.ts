@@ -1,13 +1,23 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { causeOf, type CommandCall, type Context, t, type Text, UserError, writeReachOf } from '@dsh-lean/core/internal'
+import {
+  causeOf,
+  type CommandCall,
+  type Context,
+  isWithin,
+  locate,
+  realPath,
+  t,
+  type Text,
+  UserError,
+  writeReachOf,
+} from '@dsh-lean/core/internal'
 import { aliasOf } from '../format/names.ts'
 import { runsActions, type Sample, Samples, samplesFileOf } from '../format/samples.ts'
 import type { Skill } from '../format/skill.ts'
 import { readYaml } from '../format/yaml-file.ts'
 import { trustedEntry, type View } from '../library/view.ts'
-import { isWithin, locate, realPath } from '../paths.ts'
 import { planRun } from '../run/plan.ts'
 import type { Services } from '../services.ts'
 import { createMatcher } from '../triggers/match.ts'

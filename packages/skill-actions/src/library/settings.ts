@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { causeOf } from '@dsh-lean/core/internal'
+import { causeOf, locate, stampOf } from '@dsh-lean/core/internal'
 import { type Config, listOf, LogLevel, mapping, Mode, MODES, Scope, Word } from '../config.ts'
 import { readYaml } from '../format/yaml-file.ts'
-import { locate, stampOf } from '../paths.ts'
 
 /** A value, and the name of the place that set it. */
 export interface Setting<Value> {
@@ -63,7 +62,7 @@ export function openSettings(row: Config, env: NodeJS.ProcessEnv): () => Setting
 
   let known: { stamp: string; settings: Settings } | undefined
   return () => {
-    const stamp = stampOf([path])
+    const stamp = stampOf(path) ?? ''
     if (known?.stamp !== stamp) known = { stamp, settings: read() }
     return known.settings
   }

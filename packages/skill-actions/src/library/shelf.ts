@@ -1,8 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join, sep } from 'node:path'
-import { causeOf } from '@dsh-lean/core/internal'
+import { causeOf, stampOf } from '@dsh-lean/core/internal'
 import { loadSkill, MANIFEST, type Skill } from '../format/skill.ts'
-import { stampOf } from '../paths.ts'
 
 /** What one `skills/` folder holds. The same object until something in it changes. */
 export interface Shelf {
@@ -33,7 +32,7 @@ export function openShelf(path: string): () => Shelf {
       if (names.length > MAX_SKILLS) throw new Error(`${names.length} skills is over the limit of ${MAX_SKILLS}`)
       return names.sort().map((name) => {
         const reading = known.get(path + sep + name)
-        return reading && reading.stamp === stampOf(reading.files) ? reading : read(path + sep + name)
+        return reading && reading.stamp === reading.files.map(stampOf).join() ? reading : read(path + sep + name)
       })
     } catch (error) {
       return [{ folder: path, files: [], stamp: '', problem: `${path}: ${causeOf(error)}` }]
@@ -59,7 +58,7 @@ function read(folder: string): Reading {
   // Stamped before it is read, so that an edit in between is seen next time.
   function watch(path: string) {
     files.push(path)
-    stamps.push(stampOf([path]))
+    stamps.push(stampOf(path) ?? '')
   }
   const reading = (found: Pick<Reading, 'skill' | 'problem'>) => ({ folder, files, stamp: stamps.join(), ...found })
 

@@ -1,9 +1,8 @@
 import { homedir } from 'node:os'
-import { t, type Text } from '@dsh-lean/core/internal'
+import { isWithin, locate, realPath, t, type Text } from '@dsh-lean/core/internal'
 import { Mode } from '../config.ts'
 import { aliasOf, selects } from '../format/names.ts'
 import type { Skill } from '../format/skill.ts'
-import { isWithin, locate, realPath } from '../paths.ts'
 import type { Choice } from './choices.ts'
 import type { Setting, Settings } from './settings.ts'
 

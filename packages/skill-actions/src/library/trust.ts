@@ -1,11 +1,10 @@
 import { createHash, hash } from 'node:crypto'
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join, relative } from 'node:path'
-import { type Context, openStore } from '@dsh-lean/core/internal'
+import { type Context, isWithin, openStore, realPath, stampOf } from '@dsh-lean/core/internal'
 import { z } from 'zod'
 import { PLUGIN } from '../config.ts'
 import type { Skill } from '../format/skill.ts'
-import { isWithin, realPath, stampOf } from '../paths.ts'
 
 /** `changed` was trusted before its files changed. `unconfined` may also run where nothing can confine it. */
 export type Trust = 'none' | 'changed' | 'trusted' | 'unconfined'
@@ -28,7 +27,7 @@ export function openTrust(ctx: Context): TrustStore {
   function currentDigest(skill: Skill): string | undefined {
     try {
       const files = filesOf(skill.folder)
-      const stamp = files.join() + stampOf(files)
+      const stamp = files.join() + files.map(stampOf).join()
       const known = digests.get(skill)
       const digest = known?.stamp === stamp ? known.digest : digestOf(skill.folder, files)
       digests.set(skill, { stamp, digest })

@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { extname, isAbsolute } from 'node:path'
-import { t, UserError, type WriteReach } from '@dsh-lean/core/internal'
+import { isWithin, locate, realPath, t, UserError, type WriteReach } from '@dsh-lean/core/internal'
 import type { Skill } from '../format/skill.ts'
-import { isWithin, locate, realPath } from '../paths.ts'
 
 /** What a skill's scripts may do in one workspace. Paths are absolute, with links followed. */
 export interface Grants {

@@ -1,4 +1,4 @@
-import { isRecord } from '../config.ts'
+import { isRecord } from '@dsh-lean/core/internal'
 import type { Exit } from './process.ts'
 
 export interface Outcome {

@@ -1,6 +1,5 @@
-import { causeOf, UserError } from '@dsh-lean/core/internal'
+import { causeOf, isRecord, UserError } from '@dsh-lean/core/internal'
 import type { ErrorObject, ValidateFunction } from 'ajv'
-import { isRecord } from '../config.ts'
 import { finishesWithin } from '../deadline.ts'
 import type { Action } from '../format/manifest.ts'
 import { parametersOf, type Skill } from '../format/skill.ts'

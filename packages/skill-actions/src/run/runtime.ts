@@ -3,10 +3,9 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { promisify } from 'node:util'
-import { t, UserError } from '@dsh-lean/core/internal'
+import { realPath, t, UserError } from '@dsh-lean/core/internal'
 import { z } from 'zod'
 import type { Language } from '../format/skill.ts'
-import { realPath } from '../paths.ts'
 
 /** An interpreter, and what it must read beyond the system's own folders. */
 export interface Runtime {

@@ -14,7 +14,7 @@ const STATUS = {
 const OWN_TOOL = { 'ask-powerful': 'ask_powerful_model', 'skill-actions': 'skill_run' }
 const TASK = 'Fix the crash when a template holds {{ x }}'
 
-const filesIn = (folder: string) => readdirSync(folder, { recursive: true }).sort()
+const filesIn = (folder: string) => new Set(readdirSync(folder, { recursive: true }))
 
 export async function stockRequest() {
   await using rig = await bootMix([])
@@ -51,7 +51,9 @@ export async function expectGuarantees(plugins: string[], stock: { tools: string
   expect(history).not.toContain('secretSauce')
 
   // No capability is lost and none is gained.
-  expect(reachable(widened)).toEqual([...stock.tools, ...plugins.flatMap((name) => OWN_TOOL[name] ?? [])].sort())
+  expect(new Set(reachable(widened))).toEqual(
+    new Set([...stock.tools, ...plugins.flatMap((name) => OWN_TOOL[name] ?? [])]),
+  )
   expect(turn.results[1]).toContain('no background jobs')
   expect(existsSync(join(workspace, 'made'))).toBe(false)
 

@@ -15,10 +15,10 @@ import { tarballs } from '../../src/tarballs.ts'
 import { ASK, bootMix, MC_ON, PROJECT, PROJECT_RULE, SHOUT, use, USER_FILES } from './support.ts'
 
 test('all five on headless', async () => {
-  const { root, userHome, remove } = await createHome()
-  onTestFinished(remove)
-  writeFiles(userHome, USER_FILES)
-  const options = { root, plugins: await tarballs(), config: MC_ON, files: PROJECT }
+  const home = await createHome()
+  onTestFinished(() => home.remove())
+  writeFiles(home.userHome, USER_FILES)
+  const options = { root: home.root, plugins: await tarballs(), config: MC_ON, files: PROJECT }
   const script = [use('ask_powerful_model', ASK), use('skill_run', SHOUT), 'all done']
   const { requests, output } = await runHeadless(options, 'Fix the parser', script)
   expect(output).toContain('all done')

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { causeOf, UserError } from '../../errors.ts'
 import { readText } from '../../files.ts'
 import { digest, readFolder, removeManagedFolder, writeManagedFolder } from '../../managed-folder.ts'
+import { locate } from '../../paths.ts'
 import { loadYaml, parseComposition } from '../../preset-rows.ts'
 import { t } from '../../report.ts'
 import type { Context } from '../types.ts'
@@ -21,7 +21,7 @@ export function diskShelf(presets: Context['agentPresets'], owner: string): Pres
         t(`"${id}" cannot be a preset id: use a-z, 0-9 and "-".`, `“${id}”不能用作预设 id：请使用 a-z、0-9 和“-”。`),
       )
     }
-    return resolve(root.path.replace(/^~(?=$|[\\/])/, homedir), id)
+    return join(locate('.', root.path), id)
   }
 
   // The host's own look-up parses every preset, and cannot answer without waiting.

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 
@@ -22,18 +22,4 @@ export function realPath(path: string): string {
 /** `path` and each folder above it, nearest first. */
 export function ancestry(path: string): string[] {
   return dirname(path) === path ? [path] : [path, ...ancestry(dirname(path))]
-}
-
-/** Changes whenever one of the files is written, replaced, made or removed. */
-export function stampOf(paths: readonly string[]): string {
-  return paths
-    .map((path) => {
-      try {
-        const stats = statSync(path, { throwIfNoEntry: false })
-        return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}`
-      } catch {
-        return 'unreadable'
-      }
-    })
-    .join()
 }

@@ -134,9 +134,6 @@ importers:
 
   packages/bench:
     dependencies:
-      '@dsh-lean/core':
-        specifier: workspace:*
-        version: link:../core
       '@dsh-lean/testkit':
         specifier: workspace:*
         version: link:../testkit

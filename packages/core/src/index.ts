@@ -1,3 +1,5 @@
 export { choice, defineConfig, explain, type ConfigOf, type PluginConfig } from './config.ts'
-export { type Frontmatter, FrontmatterError, parseFrontmatter } from './frontmatter.ts'
+/** @public */
+export type { Frontmatter } from './frontmatter.ts'
+export { FrontmatterError, parseFrontmatter } from './frontmatter.ts'
 export { isSkillName, parseSkill, type Skill } from './skill.ts'

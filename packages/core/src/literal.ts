@@ -4,7 +4,7 @@ import type { Prompt, Section } from './host/types.ts'
  * Section or context text that reaches the model as typed. The host fails the turn on an unknown
  * `{{ x }}` but never rescans a variable's value, so such text travels as a variable.
  */
-export function literal(prompt: Prompt, text: string): string {
+function literal(prompt: Prompt, text: string): string {
   if (!text.includes('{{')) return text
   const name = `dsh_lean_literal_${Object.keys(prompt.variables).length}`
   prompt.variables[name] = text

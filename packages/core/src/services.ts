@@ -3,7 +3,7 @@ import type { Report } from './report.ts'
 
 // No plugin imports another. Each offers a service with `ctx.provide`, and asks for the others' with `ctx.get` when it needs them.
 
-export interface MaxCompactService {
+interface MaxCompactService {
   /** The row's `ponytailDefault`. */
   ponytailDefault(): string | undefined
   /** Whether the user's `/mc persona` replaces this agent's persona. */
@@ -19,12 +19,12 @@ export interface PonytailService {
   skills(agent: Agent): Promise<Report>
 }
 
-export interface AnchorService {
+interface AnchorService {
   /** Whether the agent's next request is its anchored opening, to which other plugins add nothing. */
   isOpening(agent: Agent): boolean
 }
 
-export interface SkillActionsService {
+interface SkillActionsService {
   /** Whether this message of the user would bring up a skill. Changes nothing. */
   wouldActivate(agent: Agent, message: string): boolean
 }

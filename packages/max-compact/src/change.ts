@@ -33,7 +33,7 @@ export async function change(
   }
 }
 
-export function costOf(agent: Agent, before: Request, after: Request): Block {
+function costOf(agent: Agent, before: Request, after: Request): Block {
   const muted = (en: string, zh: string): Block => ({ kind: 'text', tone: 'muted', text: t(en, zh) })
   if (prefixOf(before) === prefixOf(after)) {
     return muted(

@@ -11,7 +11,7 @@ const Name = z.string().trim().min(1).max(256)
 const Prose = z.string().max(MAX_TEXT_LENGTH)
 const Names = z.preprocess((input) => (typeof input === 'string' ? [input] : input), z.array(Name))
 
-export const Mode = choice(['stable', 'native'])
+const Mode = choice(['stable', 'native'])
 
 export const Lazy = z.strictObject({ enabled: z.boolean(), mode: Mode, keep: Names, hide: Names })
 

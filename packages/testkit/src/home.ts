@@ -21,7 +21,7 @@ export interface Row {
   config?: unknown
 }
 
-export interface Layer {
+interface Layer {
   /** Config by row id. It replaces the row's own. */
   config?: Record<string, unknown>
   rows?: Row[]

@@ -2,18 +2,18 @@ import type { Api, Frame } from './api.ts'
 import type { Model, Script } from './model.ts'
 import type { ModelRequest } from './request.ts'
 
-export interface HostEvent {
+interface HostEvent {
   type: string
   seq: number
   data: Record<string, unknown>
 }
 
-export interface Approval {
+interface Approval {
   toolName: string
   reason?: string
 }
 
-export interface Turn {
+interface Turn {
   requests: ModelRequest[]
   first: ModelRequest
   last: ModelRequest

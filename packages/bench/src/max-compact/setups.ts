@@ -1,7 +1,7 @@
 import { boot, evaluate, type HomeOptions, type McpTool, probe, type Rig } from '@dsh-lean/testkit'
 
 /** The row of each setup that is compared. The stock host has no plugin at all. */
-export const SETUPS = {
+const SETUPS = {
   stock: undefined,
   native: { lazy: { enabled: true, mode: 'native' } },
   stable: { lazy: { enabled: true } },

@@ -1,15 +1,7 @@
-export { inLocale, t, type Report, type Text } from '../report.ts'
+export { t, type Text } from '../report.ts'
 export { type CommandViewProps, mountCommandCard } from './command-card.tsx'
-export {
-  CLIENT_SERVICES,
-  callRpc,
-  type ClientContext,
-  type CommandNode,
-  type ComposerProps,
-  mountAtComposer,
-  useRpc,
-} from './host.tsx'
+export { CLIENT_SERVICES, type ClientContext, type ComposerProps, mountAtComposer, useRpc } from './host.tsx'
 export { useSay } from './locale.ts'
 export { Blocks, Card } from './report-view.tsx'
 export { addStyles } from './styles.ts'
-export { mountToolView, type ToolCall, toolViewOf, type ToolViewProps } from './tool-view.tsx'
+export { mountToolView, toolViewOf, type ToolViewProps } from './tool-view.tsx'

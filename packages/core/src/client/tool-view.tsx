@@ -4,7 +4,7 @@ import { type ClientContext, mountSlot } from './host.tsx'
 const SLOT = 'tool.call.toolview'
 
 /** One tool call, whichever way the host describes it. */
-export interface ToolCall {
+interface ToolCall {
   callId: string
   /** The model's JSON, which may be cut short or malformed. */
   argsRaw: string

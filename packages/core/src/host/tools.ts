@@ -21,7 +21,7 @@ export interface ToolRegistry {
 }
 
 /** Exactly these tools, or all that the host would list but these. */
-export type Declaration = { tools: ToolSchema[] } | { without: string[] }
+type Declaration = { tools: ToolSchema[] } | { without: string[] }
 
 /**
  * Hides every inherited tool but those in `allow`, also ones that arrive later, until the result is called.

@@ -7,7 +7,7 @@ import { manualOf } from './manual.ts'
 export type Manuals = (agent: Agent, tool: ToolSchema) => string
 
 /** The tools that a section is about: `tool:read` has one, and `tool:jobs` and `tool:goal` three each. */
-export function ownersOf(section: string, tools: readonly string[]): string[] {
+function ownersOf(section: string, tools: readonly string[]): string[] {
   const topic = /^tool:(.+)/.exec(section)?.[1]
   if (topic === undefined) return []
   if (tools.includes(topic)) return [topic]

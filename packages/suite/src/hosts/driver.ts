@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { evaluate, type ModelRequest, type Rig, type Script } from '@dsh-lean/testkit'
 
 /** As much of a session as can be driven on every host. */
-export interface Chat {
+interface Chat {
   /** Runs one turn, with `script` as the model's side. */
   say(message: string, script?: Script): Promise<{ first: ModelRequest; last: ModelRequest }>
   command(line: string): Promise<string>

@@ -10,7 +10,7 @@ export interface Tool {
   name: string
 }
 
-export interface Call {
+interface Call {
   name: string
   agent: Agent
   callId: string

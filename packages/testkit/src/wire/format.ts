@@ -1,6 +1,6 @@
 import type { ModelRequest } from '../request.ts'
 
-export interface Answer {
+interface Answer {
   text: string
   calls: { id: string; name: string; json: string }[]
   usage: { hit: number; miss: number }

@@ -12,7 +12,7 @@ import { LOOPBACK_ONLY } from '../src/hosts/check.ts'
 import { JOBS } from '../src/hosts/jobs.ts'
 import { locate } from '../src/hosts/locate.ts'
 
-const folder = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-lean-named-')))
+const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'dsh-lean-named-')))
 afterAll(() => rmSync(folder, { recursive: true }))
 
 const node = (...args: string[]) =>

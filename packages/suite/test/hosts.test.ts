@@ -22,7 +22,8 @@ import { FILES, JOBS } from '../src/hosts/jobs.ts'
 
 let root: string
 beforeAll(async () => {
-  const home = await createHome({ plugins: PLUGINS, files: FILES })
+  // In this order max-compact asks for the anchored preset before that is registered.
+  const home = await createHome({ plugins: PLUGINS.toReversed(), files: FILES })
   root = home.root
   return () => home.remove()
 })
@@ -75,7 +76,7 @@ describe.each(HOSTS)('the host reshaped: %s', (_, forms) => {
   })
 
   only(forms.includes('session-log'), () => {
-    test('Code Mode keeps skill_run from turn to turn', async () => {
+    test('Code Mode keeps skill_run across a restart', async () => {
       const folder = `${driver.rig.home.userHome}/.ponytail/skills/noop`
       const manifest = { name: 'noop', description: 'Nothing', actions: [{ name: 'main', script: 'main.mjs' }] }
       writeFiles(folder, { 'manifest.yaml': JSON.stringify(manifest), 'prompt.md': 'Nothing.', 'main.mjs': '' })
@@ -84,6 +85,7 @@ describe.each(HOSTS)('the host reshaped: %s', (_, forms) => {
       await chat.command('/skills')
       const { first } = await chat.say('one')
       expect(first.system).toContain('skill_run')
+      await driver.rig.restart()
       expect(prefixOf((await chat.say('two')).first)).toBe(prefixOf(first))
     })
   })

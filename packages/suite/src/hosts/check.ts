@@ -1,3 +1,5 @@
+import { mkdtempSync } from 'node:fs'
+import { join } from 'node:path'
 import { boot, type HomeOptions, PLUGINS, probe } from '@dsh-lean/testkit'
 import { drive } from './driver.ts'
 import { FILES, type Job, JOBS, STOCK_JOB } from './jobs.ts'
@@ -29,7 +31,7 @@ async function failureOf(work: Promise<unknown>): Promise<string | undefined> {
 }
 
 async function* onOneHost(options: HomeOptions, setup: string, jobs: Job[]): AsyncGenerator<Outcome> {
-  const preload = [LOOPBACK_ONLY, ...(options.preload ?? [])]
+  const preload = [LOOPBACK_ONLY, new URL('no-orphan.ts', import.meta.url)]
   const booting = boot({ ...options, preload, files: FILES, rows: [probe], env: NO_PROXIES })
   const bootFailure = await failureOf(booting)
   if (bootFailure !== undefined) return yield* jobs.map((job) => ({ setup, job, failure: bootFailure }))
@@ -37,15 +39,16 @@ async function* onOneHost(options: HomeOptions, setup: string, jobs: Job[]): Asy
   for (const job of jobs) yield { setup, job, failure: await failureOf(drive(rig).then((driver) => job.run(driver))) }
 }
 
-/** The host alone, and if that works each plugin alone and all together. Each setup has a new home. */
-export async function* checkHost(host: Pick<HomeOptions, 'bin' | 'preload'>): AsyncGenerator<Outcome> {
-  for await (const outcome of onOneHost(host, 'no plugin', [STOCK_JOB])) {
+/** The host alone, and if that works each plugin alone and all together. Each setup has a new home in `scratch`. */
+export async function* checkHost(bin: string, scratch: string): AsyncGenerator<Outcome> {
+  const having = (plugins: string[]) => ({ bin, plugins, root: mkdtempSync(join(scratch, 'home-')) })
+  for await (const outcome of onOneHost(having([]), 'no plugin', [STOCK_JOB])) {
     yield outcome
     if (outcome.failure !== undefined) return
   }
   for (const plugin of PLUGINS) {
     const jobs = JOBS.filter((job) => job.plugin === plugin)
-    yield* onOneHost({ ...host, plugins: [plugin] }, 'alone', jobs)
+    yield* onOneHost(having([plugin]), 'alone', jobs)
   }
-  yield* onOneHost({ ...host, plugins: PLUGINS }, 'together', JOBS)
+  yield* onOneHost(having(PLUGINS), 'together', JOBS)
 }

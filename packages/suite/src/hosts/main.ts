@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { checkHost } from './check.ts'
@@ -22,10 +22,10 @@ function excerpt(failure: string): string {
 }
 
 async function check(target: string, scratch: string): Promise<number> {
-  const { version, bin } = await locate(target, process.cwd(), scratch)
+  const { version, bin } = await locate(target, process.cwd(), join(scratch, 'dsh'))
   console.log(`DSH ${version} at ${bin}, on Node ${process.versions.node}\n`)
   let [passed, failed] = [0, 0]
-  for await (const { setup, job, failure } of checkHost({ bin })) {
+  for await (const { setup, job, failure } of checkHost(bin, scratch)) {
     console.log(`${failure === undefined ? 'pass' : 'FAIL'}  ${setup.padEnd(9)}  ${job.plugin} ${job.name}`)
     if (failure === undefined) passed += 1
     else {
@@ -43,9 +43,12 @@ if (target === undefined || target.startsWith('-') || extra.length > 0) {
   console.error(USAGE)
   process.exit(2)
 }
-const scratch = mkdtempSync(join(tmpdir(), 'dsh-lean-check-'))
+const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'dsh-lean-check-')))
 process.once('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }))
-process.exitCode = await check(target, scratch).catch((error: unknown) => {
+process.once('SIGINT', () => process.exit(130))
+const code = await check(target, scratch).catch((error: unknown) => {
   console.error(error instanceof Error ? error.message : error)
   return 2
 })
+// A host that gave no answer would keep this process alive.
+process.exit(code)

@@ -60,7 +60,10 @@ test('a host that keeps presets in memory gets the derived rows, until the plugi
   root.provide('loader', { await: async () => {} })
   root.provide('agentPresets', {
     list: async () => [...definitions.values()],
-    readDocument: async (id) => ({ ...definitions.get(id), content }),
+    async readDocument(id) {
+      if (!definitions.has(id)) throw new Error('unknown')
+      return { ...definitions.get(id), content }
+    },
     async register(definition) {
       if (definitions.has(definition.id)) throw new Error('duplicate')
       definitions.set(definition.id, definition)
@@ -86,6 +89,13 @@ test('a host that keeps presets in memory gets the derived rows, until the plugi
   expect((await shelf.list()).map(({ official }) => official)).toEqual([true, false])
   expect(listRows(await shelf.read('standard'))).toHaveLength(2)
   expect(shelf.peek('mine')).toBe(content)
+
+  // Another plugin's preset may be registered a moment after ours asks for it.
+  await Promise.all([
+    shelf.install({ ...recipe, id: 'second', from: 'first' }),
+    shelf.install({ ...recipe, id: 'first' }),
+  ])
+  expect(definitions.has('second')).toBe(true)
 
   await plugin.dispose()
   await expect.poll(() => [...definitions.keys()]).toEqual(['standard'])

@@ -22,8 +22,7 @@ import { FILES, JOBS } from '../src/hosts/jobs.ts'
 
 let root: string
 beforeAll(async () => {
-  // In this order max-compact asks for the anchored preset before that is registered.
-  const home = await createHome({ plugins: PLUGINS.toReversed(), files: FILES })
+  const home = await createHome({ plugins: PLUGINS, files: FILES })
   root = home.root
   return () => home.remove()
 })

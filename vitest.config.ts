@@ -1,12 +1,16 @@
 import { defineConfig } from 'vitest/config'
 
+/** These run skills' scripts confined, which Windows cannot. install.test.ts runs one there unconfined. */
+const NEED_A_SANDBOX = [
+  'packages/skill-actions/test/{activation,commands,lifecycle,run}.test.ts',
+  'packages/suite/test/mix/**',
+]
+
 export default defineConfig({
   ssr: { resolve: { conditions: ['@dsh-lean/source', 'node', 'import'] } },
   test: {
     include: ['packages/*/test/**/*.test.ts'],
-    // These run scripts in a sandbox, and Windows has none. install.test.ts runs one there, with approval.
-    exclude:
-      process.platform === 'win32' ? ['packages/skill-actions/test/{activation,commands,lifecycle,run}.test.ts'] : [],
+    exclude: process.platform === 'win32' ? NEED_A_SANDBOX : [],
     globalSetup: ['packages/suite/src/global-setup.ts'],
     setupFiles: ['packages/testkit/src/seed.ts'],
     // Most tests boot a real host, which takes a core of its own.

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { boot, createHome, PLUGINS, REPO_ROOT } from '@dsh-lean/testkit'
+import { createHome, PLUGINS, REPO_ROOT } from '@dsh-lean/testkit'
 import { expect, onTestFinished, test } from 'vitest'
 import { stringify } from 'yaml'
 import { copyCheckout } from '../src/checkout.ts'
@@ -15,8 +15,7 @@ test.each([
   ['`file:` paths', () => folders.map((folder) => `file:${folder}`)],
   ['bare paths', () => folders],
 ])('every plugin installs from %s and does its job', async (_, specs) => {
-  await using rig = await boot({ plugins: await specs() })
-  await expectMainJobs(rig, PLUGINS)
+  await expectMainJobs({ plugins: await specs() })
 })
 
 // pnpm installs the whole workspace to build each such package, so one stands for all.
@@ -29,6 +28,5 @@ test('a plugin installs from a git URL once its build is allowed, and does its j
 
   const allowBuilds = { [`@dsh-lean/max-compact@${repository}`]: true }
   appendFileSync(join(home.dshHome, 'profiles/web/pnpm-workspace.yaml'), stringify({ allowBuilds }))
-  await using rig = await boot({ root: home.root, plugins: [spec] })
-  await expectMainJobs(rig, ['max-compact'])
+  await expectMainJobs({ root: home.root, plugins: [spec] }, ['max-compact'])
 }, 300_000)

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { boot, PLUGINS, writeFiles } from '@dsh-lean/testkit'
+import { PLUGINS, writeFiles } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest'
 import { copyCheckout } from '../src/checkout.ts'
 import { expectMainJobs } from '../src/main-jobs.ts'
@@ -84,8 +84,7 @@ describe('releases', () => {
     const root = newFolder()
     // Only our scope is redirected. Other packages come from where they always do.
     writeFiles(root, { 'dsh/profiles/web/.npmrc': `@dsh-lean:registry=${registry.url}\n` })
-    await using rig = await boot({ root, plugins: PLUGINS.map(nameOf) })
-    await expectMainJobs(rig, PLUGINS)
+    await expectMainJobs({ root, plugins: PLUGINS.map(nameOf) })
   })
 
   test('the published core loads', async () => {

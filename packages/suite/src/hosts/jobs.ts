@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { lastResult, type ModelRequest, prefixOf, toolNames, transcript, writeFiles } from '@dsh-lean/testkit'
+import { lastResult, type ModelRequest, prefixOf, SHELL, toolNames, transcript, writeFiles } from '@dsh-lean/testkit'
 import type { Driver } from './driver.ts'
 
 /** One thing that a plugin is for. It names no more of the host's tools and text than it must, and leaves no setting behind. */
@@ -11,7 +11,6 @@ export interface Job {
   run(driver: Driver): Promise<void>
 }
 
-const SHELL = process.platform === 'win32' ? 'pwsh' : 'bash'
 const READ = { tool: 'read', args: { file_path: 'notes.txt' } }
 const NOTE = 'the second line of the notes'
 
@@ -157,6 +156,7 @@ export const JOBS: Job[] = [
       using _ = { [Symbol.dispose]: () => rmSync(folder, { recursive: true }) }
       const chat = await driver.open()
       await chat.command('/skills')
+      if (process.platform === 'win32') await chat.command('/skills trust greeter --unconfined')
       const run = { tool: 'skill_run', args: { skill: 'greeter', params: { who: 'Ada' } } }
       const { first, last } = await chat.say('Please greet Ada', [run])
       assertHas('the request', transcript(first), 'Greet with {{ warmth }}.')

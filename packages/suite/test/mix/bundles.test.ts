@@ -7,7 +7,8 @@ beforeAll(async () => {
   stock = await stockRequest()
 })
 
-const mixes = [...PLUGINS.map((plugin) => [plugin]), ...pairsOf(PLUGINS), PLUGINS]
+const several = [...pairsOf(PLUGINS), PLUGINS]
+const mixes = [...PLUGINS.map((plugin) => [plugin]), ...several, ...several.map((plugins) => plugins.toReversed())]
 
 test.for(mixes.map((plugins) => ({ plugins, name: plugins.join(' + ') })))('$name', async ({ plugins }) => {
   await expectGuarantees(plugins, stock)

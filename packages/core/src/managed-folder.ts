@@ -9,6 +9,8 @@ import { watchFile, withLock, writeAtomic } from './files.ts'
 type Files = Map<string, Buffer>
 
 const MARKER = '.dsh-lean.json'
+/** A file manager leaves the others in any folder that it shows. */
+const NOT_CONTENT = new Set([MARKER, '.DS_Store', 'Thumbs.db', 'desktop.ini'])
 const MAX_MARKER_BYTES = 4 * 1024 * 1024
 
 const Marker = z.object({
@@ -25,13 +27,16 @@ type Marker = z.infer<typeof Marker>
 export const digest = (data: Buffer): string =>
   hash('sha256', data.toString('latin1').replace(/^\xEF\xBB\xBF|\r(?=\n)/g, ''))
 
+/** A script stays one that can be run. */
+const modeOf = (data: Buffer) => (data.toString('latin1', 0, 2) === '#!' ? 0o700 : 0o600)
+
 const outdated = (present: Files, files: Files) => [...files].filter(([path, data]) => !present.get(path)?.equals(data))
 
 export async function readFolder(folder: string): Promise<Files> {
   const files: Files = new Map()
   for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name)
-    if (entry.name === MARKER || !statSync(path, { throwIfNoEntry: false })?.isFile()) continue
+    if (NOT_CONTENT.has(entry.name) || !statSync(path, { throwIfNoEntry: false })?.isFile()) continue
     files.set(relative(folder, path), await readFile(path))
   }
   return files
@@ -83,7 +88,7 @@ export async function writeManagedFolder(
       Object.fromEntries([...files].map(([path, data]) => [path, [digest(data), ...(old[path] ?? [])]]))
 
     await mark({ files: { ...state.ours, ...digestsWith(state.ours) } })
-    for (const [path, data] of outdated(state.present, files)) await writeAtomic(join(folder, path), data)
+    for (const [path, data] of outdated(state.present, files)) await writeAtomic(join(folder, path), data, modeOf(data))
     for (const path of state.present.keys()) {
       if (state.ours[path] && !files.has(path)) await rm(join(folder, path))
     }

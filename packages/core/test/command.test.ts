@@ -20,6 +20,10 @@ test.each([
   ['note set “你好 世界”', 'note set(你好 世界)'],
   ['note set "a" and "b"', 'note set("a" and "b")'],
   ["note set don't\r\nC:\\dir", "note set(don't\nC:\\dir)"],
+  ['note set "Say "hi" to all"', 'note set(Say "hi" to all)'],
+  ["note set 'Don't stop'", "note set(Don't stop)"],
+  ['note set “请用“简体”中文”', 'note set(请用“简体”中文)'],
+  ['note set "a", "b"', 'note set("a", "b")'],
   ['note set help', 'note set(help)'],
   ['note rm', 'Usage: /x note rm <name>'],
   ['note rm a b', 'Usage: /x note rm <name>'],
@@ -30,6 +34,7 @@ test.each([
 
 test('help lists each subcommand once, and a group its own', async () => {
   expect((await run('help')).match(/does .*/g)).toEqual(['does status', 'does note set', 'does note rm'])
+  expect(await run('help note')).toBe(await run('note help'))
   expect((await run('note')).match(/does .*/g)).toEqual(['does note set', 'does note rm'])
 })
 

@@ -86,3 +86,14 @@ test('writers at once leave one whole result, which can be removed', async () =>
   expect(await remove()).toBe(true)
   expect(existsSync(folder)).toBe(false)
 })
+
+test("a file manager's own file is not an edit", async () => {
+  await write({ a: '1' })
+  writeFiles(folder, { '.DS_Store': 'view' })
+  expect(await remove()).toBe(true)
+})
+
+test.skipIf(process.platform === 'win32')('a script can be run', async () => {
+  await write({ script: '#!/bin/sh\n', text: 'words' })
+  expect(['script', 'text'].map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual([0o700, 0o600])
+})

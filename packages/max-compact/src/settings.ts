@@ -8,6 +8,8 @@ const Stored = z.strictObject({
   suspended: z.boolean().default(false),
   lazy: Lazy.partial().default({}),
   toolDiet: z.boolean().optional(),
+  /** Adds the diet to the row's rules. A stored list of rules replaces both. */
+  sectionDiet: z.boolean().optional(),
   sections: z.array(SectionRule).optional(),
   prompt: PromptLayer.partial().default({}),
   persona: Persona.partial().default({}),
@@ -34,12 +36,13 @@ export interface SettingsFile {
 
 function merge({ diet, ...row }: Config, stored: Stored): Settings {
   const rowPresets = row.presets.map((clone) => stored.presets.find(({ id }) => id === clone.id) ?? clone)
+  const isSectionDiet = stored.sectionDiet ?? (diet === true || diet === 'sections')
   return {
     ...row,
     suspended: stored.suspended,
     lazy: { ...row.lazy, ...stored.lazy },
     toolDiet: stored.toolDiet ?? (diet === true || diet === 'tools'),
-    sections: stored.sections ?? (diet === true || diet === 'sections' ? withDiet(row.sections) : row.sections),
+    sections: stored.sections ?? (isSectionDiet ? withDiet(row.sections) : row.sections),
     prompt: { ...row.prompt, ...stored.prompt },
     persona: { ...row.persona, ...stored.persona },
     presets: [...new Set([...rowPresets, ...stored.presets])],
@@ -72,5 +75,12 @@ export function openSettings(ctx: Context, row: Config): SettingsFile {
 export function dropOverrides(draft: Stored): void {
   Object.assign(draft, { suspended: false, lazy: {}, prompt: {}, persona: {} })
   delete draft.toolDiet
+  delete draft.sectionDiet
   delete draft.sections
+}
+
+/** Copies no rule of the row, so that later edits to the row still apply. */
+export function addSectionDiet(draft: Stored): void {
+  if (draft.sections) draft.sections = withDiet(draft.sections)
+  else draft.sectionDiet = true
 }

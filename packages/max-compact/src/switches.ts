@@ -1,8 +1,7 @@
 import { t } from '@dsh-lean/core/internal'
 import { change } from './change.ts'
 import type { Commands, Parts } from './parts.ts'
-import { withDiet } from './sections/diet.ts'
-import { dropOverrides } from './settings.ts'
+import { addSectionDiet, dropOverrides } from './settings.ts'
 
 /** The subcommands that act on every feature at once. */
 export function switchCommands(parts: Parts): Commands {
@@ -13,9 +12,9 @@ export function switchCommands(parts: Parts): Commands {
       run: (_, { agent }) =>
         change(parts, agent, {
           title: t('Lazy tools and both diets are on.', '按需工具和两种精简已开启。'),
-          save(draft, { sections }) {
+          save(draft) {
             draft.lazy.enabled = draft.toolDiet = true
-            draft.sections = withDiet(sections)
+            addSectionDiet(draft)
             draft.suspended = false
           },
         }),

@@ -18,6 +18,23 @@ const shop = catalogServer('shop', [
     },
   },
   {
+    name: 'refund',
+    description: 'Refund an order',
+    inputSchema: {
+      ...open,
+      properties: {
+        price: { type: 'number', multipleOf: 0.01, minimum: 0, exclusiveMinimum: true },
+        count: { oneOf: [{ type: 'integer' }, { type: 'number' }] },
+        currency: { $ref: '#/$defs/currency' },
+        constructor: { type: 'string' },
+        reason: { type: 'string', default: 'none', pattern: String.raw`^[a-z\_]+$` },
+        box: { type: 'array', items: [{ type: 'number' }] },
+      },
+      required: ['price', 'reason'],
+      $defs: { currency: { $ref: '#/$defs/code' }, code: { type: 'string' }, unused: { type: 'null' } },
+    },
+  },
+  {
     name: 'broken',
     description: 'Fails',
     inputSchema: open,
@@ -49,6 +66,18 @@ async function run(script, options?) {
 test('needs no discovery, and takes arguments as an object or as JSON text', async () => {
   const { results } = await run([call('mcp__shop__order', { size: 'S' }), call('mcp__shop__order', '{"size":"M"}')])
   expect(results).toEqual(['order ran with {"size":"S"}', 'order ran with {"size":"M"}'])
+})
+
+test('what a server would take is not refused, and an older draft is still checked', async () => {
+  const { results } = await run([
+    call('mcp__shop__refund', { price: 19.99, count: 1, box: [1] }),
+    call('mcp__shop__refund', { currency: 1 }),
+    call('job_list', ''),
+  ])
+  expect(results[0]).toContain('refund ran with')
+  expect(results[1]).toMatch(/required property 'price'; currency must be string/)
+  expect(Object.keys(JSON.parse(results[1].split('\n').at(-1)).parameters.$defs)).toEqual(['currency', 'code'])
+  expect(results[2]).toContain('no background jobs')
 })
 
 test('wrong arguments get the schema, and a wrong name gets near ones', async () => {

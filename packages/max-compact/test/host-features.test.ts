@@ -15,6 +15,7 @@ test('plan mode keeps its policy, tells how to leave it, and is left through the
   const turn = await session.say('plan it', [call('exit_plan_mode', { plan: '# Plan\n\nDo it.' })])
   expect(turn.first.system).toContain('exit_plan_mode')
   expect(transcript(turn.first)).toMatch(/run it with mc_call:\n(.*\n)*\{"name":"exit_plan_mode"/)
+  expect(transcript(turn.first)).not.toContain('{"name":"todo_write"')
   expect(turn.results[0]).toMatch(/approved/i)
   expect(turn.last.system).not.toContain('exit_plan_mode')
 })

@@ -1,4 +1,4 @@
-import { catalogServer, lastResult, prefixChanges, prefixOf, toolNames, transcript } from '@dsh-lean/testkit'
+import { catalogServer, lastResult, prefixChanges, prefixOf, toolNames, transcript, SHELL } from '@dsh-lean/testkit'
 import { afterEach, expect, test } from 'vitest'
 import { call, discover, firstRequest, LAZY, RESIDENT, sharedRig, toolIn } from './support.ts'
 
@@ -42,6 +42,9 @@ test.each([
   ['查询天气', [schemaOf(FORECAST)]],
   ['后台任务', ['job_list']],
   ['mcp__weather__*', [schemaOf(FORECAST), schemaOf('mcp__weather__air_quality')]],
+  ['mcp__weather__air_*', [schemaOf('mcp__weather__air_quality')]],
+  ['look it up online', [schemaOf('web_search')]],
+  ['run a shell command', [`Already in your tool list: ${SHELL}`]],
   ['Forecast', [schemaOf(FORECAST)]],
   ['get_goal, ralph workflow', [schemaOf('get_goal'), schemaOf('ralph'), schemaOf('workflow')]],
   ['workflw', [schemaOf('workflow')]],
@@ -65,6 +68,12 @@ test('a schema is sent once while it is in history, and again after release, res
     await session.command(line)
     expect(await search()).toContain(schemaOf(FORECAST))
   }
+})
+
+test("a family's guidance is sent once", async () => {
+  const { results } = await (await rig().open()).say('jobs', [discover('job_list'), discover('job_kill')])
+  expect(results.map((result) => result.includes('Guidance: Track every'))).toEqual([true, false])
+  expect(results[1]).toContain(schemaOf('job_kill'))
 })
 
 test('after compaction, a call with a wrong argument gets the schema back', async () => {
@@ -106,6 +115,7 @@ test('keep, hide and default take names and globs, and the newest word wins', as
   const kept = [...RESIDENT.filter((name) => name !== 'glob'), 'job_list', 'job_output', 'todo_write']
   expect(toolNames(await firstRequest(rig()))).toEqual(kept.sort())
   expect(await session.command('/mc lazy keep todo_wrte')).toContain('Did you mean "todo_write"')
+  expect(await session.command('/mc lazy default job_list')).toContain('An earlier glob still decides for job_list')
   expect(await session.refusal('/mc lazy hide mc_call')).toContain('always resident')
   await session.command('/mc lazy default *')
   expect(toolNames(await firstRequest(rig()))).toEqual(RESIDENT)

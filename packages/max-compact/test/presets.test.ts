@@ -1,5 +1,5 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { prefixOf, toolNames, writeFiles } from '@dsh-lean/testkit'
 import { expect, test } from 'vitest'
 import { firstRequest, sharedRig } from './support.ts'
@@ -37,6 +37,28 @@ test('toggle flips nested rows, and refuses what would not mount', async () => {
   expect(await refusal('toggle toggled workflow-worker-thread off')).toMatch(/would not mount.*workflow/s)
   expect(await toolsOf('toggled')).toContain('workflow')
   expect(await refusal('toggle standard tool-web')).toContain('not managed')
+})
+
+test('a toggle is refused when a clone of the clone would not mount', async () => {
+  await mc('clone standard elder')
+  for (const row of ['tool-workflow', 'tool-ralph']) await mc(`toggle elder ${row} off`)
+  await mc('clone elder heir')
+  await mc('toggle heir tool-workflow on')
+  expect(await refusal('toggle elder workflow-worker-thread off')).toContain('heir would not mount')
+  expect(await toolsOf('heir')).toContain('workflow')
+})
+
+test('trying a toggle leaves nothing mounted that would block the source', async () => {
+  await mc('clone cordis tinker')
+  for (const state of ['off', 'on']) await mc(`toggle tinker tool-web ${state}`)
+  expect(await toolsOf('cordis')).toContain('cordis_run')
+})
+
+test('a clone whose folder was deleted is derived again', async () => {
+  await mc('clone standard lost')
+  rmSync(dirname(fileOf('lost')), { recursive: true })
+  await mc('toggle lost tool-web off')
+  expect(await toolsOf('lost')).not.toContain('web_search')
 })
 
 test('a clone follows its source and keeps its edits; hand edits are never overwritten', async () => {

@@ -68,6 +68,8 @@ describe('sections', () => {
     expect(await refusal('section hide tool:ralph tool:goal')).toContain('is not a scope')
     expect(await refusal('section trim tool:ralph zebra')).toContain('No sentence')
     expect(await refusal('section off tool:ralph')).toContain('has no rule')
+    expect(await refusal('section off all this')).toContain('No rule matches')
+    expect(await mc('section hide tool:reed subagents')).toContain('Did you mean "tool:read"')
     expect(await mc('section hide plan:policy')).toContain('is policy')
     expect(await mc('status')).toContain('plan:policy is policy')
   })
@@ -103,6 +105,18 @@ describe('tool diet', () => {
     const full = (name: string) => JSON.stringify(toolIn(stock, name))
     expect(results.map((result) => result.includes(full('read')))).toEqual([true, false, false])
     expect(results[2]).toContain(full('grep'))
+  })
+
+  test("a shell's timeout brings its full text, and a command's exit code does not", async () => {
+    await mc('tools diet')
+    const shell = (command: string, timeoutMs?: number) => ({
+      tool: SHELL,
+      args: { command, description: 'Try', timeoutMs },
+    })
+    const { results } = await (
+      await rig().open()
+    ).say('wait', [shell('exit 3'), shell('sleep 9', 50), shell('sleep 8', 50)])
+    expect(results.map((result) => result.includes(`{"name":"${SHELL}"`))).toEqual([false, true, false])
   })
 })
 
@@ -184,4 +198,15 @@ test('every feature works from the row, and stored settings win over it until /m
   expect(stored.system).not.toContain('Row persona.')
   await (await own.open()).command('/mc defaults')
   expect(prefixOf(await firstRequest(own))).toBe(prefixOf(fromRow))
+})
+
+test('a rule added to the row after /mc on applies, and status says when /mc section overrules it', async () => {
+  await using own = await bootWith({})
+  await (await own.open()).command('/mc on')
+  const sections = [{ name: 'harness:identity', rule: 'shadow', text: 'Row identity.' }]
+  await own.restart({ meanwhile: () => own.home.patch({ config: { 'max-compact': { sections } } }) })
+  expect((await firstRequest(own)).system).toMatch(/^Row identity\.\n\nYou are a coding agent/)
+  const session = await own.open()
+  await session.command('/mc section off harness:identity')
+  expect(await session.command('/mc')).toContain('its rule for harness:identity is not applied')
 })

@@ -44,10 +44,22 @@ test.each([
   'Check with the user first when the command needs root.',
   'Never use sudo unless the user has agreed.',
   'Elevated rights require confirmation.',
+  'Do not widen the sandbox without the user agreeing.',
+  "Get the user's OK before you retry.",
+  'Ask first if you need more.',
+  '提升权限前必须先征得用户的允许。',
   '提权之前必须先询问用户。',
 ])('the diet keeps a rule in words that it has not seen: %s', (rule) => {
   const description = `Runs a program. It has a long history of its own. ${rule} Output is plain text.`
   expect(shorten({ name: 'run', description, parameters: {} }).description).toBe(`Runs a program. ${rule}`)
+})
+
+test('the diet keeps the list of a rule, and cuts no clause inside brackets', () => {
+  const description = 'Runs a program. It is old. These need approval:\r\n- Deleting files\r\n- Pushing\r\nIt is fast.'
+  const script = { description: 'Plain JavaScript text (await works; imports do not); keep it small' }
+  const short = shorten({ name: 'run', description, parameters: { properties: { script } } })
+  expect(short.description).toBe('Runs a program. These need approval: - Deleting files - Pushing')
+  expect(short.parameters.properties.script.description).toBe('Plain JavaScript text (await works; imports do not)')
 })
 
 test('the index is bounded, and the same in any order', async () => {
@@ -64,7 +76,7 @@ test('the index is bounded, and the same in any order', async () => {
 test('a manual is recognised in a result, whatever its text', async () => {
   await fc.assert(
     fc.property(tool, (full) => {
-      expect(manualsIn(`Error\n${manualOf(full)}\nMore`)).toEqual([full.name])
+      expect(manualsIn(`Error\n${manualOf(full)}\nMore`)).toEqual([{ line: manualOf(full), name: full.name }])
     }),
   )
 })

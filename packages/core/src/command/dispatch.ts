@@ -14,7 +14,7 @@ export interface Subcommand<Call> {
   run(args: Args, call: Call): Report | Promise<Report>
 }
 
-/** Runs the subcommand that `input` selects. `help`, alone or after a group, is generated. */
+/** Runs the subcommand that `input` selects. `help`, alone, before or after a group, is generated. */
 export async function dispatch<Call>(
   command: string,
   subcommands: readonly Subcommand<Call>[],
@@ -42,8 +42,8 @@ export async function dispatch<Call>(
   const asksForHelp =
     args.words.length === 1 && HELP.includes(words[depth] ?? '') && (!selected || group.length > 1 || depth === 0)
 
-  if (asksForHelp || (!selected && args.words.length === 0)) {
-    const rows = group
+  function help(listed: Subcommand<Call>[]): Report {
+    const rows = listed
       .filter((subcommand) => !aliases.includes(subcommand))
       .map((subcommand) => [usage(subcommand), subcommand.summary])
     return {
@@ -51,9 +51,15 @@ export async function dispatch<Call>(
       blocks: [{ kind: 'table', head: [t('Command', '命令'), t('What it does', '作用')], rows }],
     }
   }
+
+  if (asksForHelp || (!selected && args.words.length === 0)) return help(group)
   if (selected && accepts(selected, args.words.length)) return selected.run(args, call)
   if (selected && (group.length === 1 || args.words.length === 0)) {
     throw new UserError(t('Usage: ', '用法：'), usage(selected))
+  }
+  if (HELP.includes(words[depth] ?? '')) {
+    const topic = subcommands.filter((subcommand) => depth === 0 && pathOf(subcommand)[0] === words[1])
+    return help(topic.length > 0 ? topic : group)
   }
   const unknown = args.words[0] ?? ''
   const prefix = [`/${command}`, ...words.slice(0, depth)].join(' ')

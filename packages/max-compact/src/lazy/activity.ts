@@ -6,20 +6,23 @@ import {
   type SessionEvent,
   textOf,
   toolResultOf,
+  type ToolSchema,
 } from '@dsh-lean/core/internal'
 import { CALL, DISCOVER } from './gateway-schemas.ts'
-import { manualsIn } from './manual.ts'
+import { manualOf, manualsIn } from './manual.ts'
 import { matching } from './patterns.ts'
 import { unwrap } from './unwrap.ts'
 
 interface Activity {
-  /** The tools discovered or called, each with the log position of its latest manual, if one was sent. */
-  activated: Map<string, number | undefined>
+  /** The tools discovered or called. */
+  activated: Set<string>
+  /** Each manual and line of guidance that was sent, with its tool and its latest position in the log. */
+  sent: Map<string, { name?: string; seq: number }>
   /** Tool names of the calls, and arguments of the `/mc` commands, that have not ended. */
   pending: Map<string, string>
 }
 
-function apply({ activated, pending }: Activity, event: SessionEvent): void {
+function apply({ activated, sent, pending }: Activity, event: SessionEvent): void {
   const settle = (id: string) => {
     const started = pending.get(id)
     pending.delete(id)
@@ -30,19 +33,26 @@ function apply({ activated, pending }: Activity, event: SessionEvent): void {
     const { callId, name, arguments: json } = event.data
     pending.set(callId, name === CALL ? (unwrap(json)?.name ?? name) : name)
   } else if (event.type === 'tool/result') {
-    const { callId, isError, content } = toolResultOf(event)
+    const { callId, content } = toolResultOf(event)
     const tool = settle(callId)
     if (tool === undefined) return
-    activated.set(tool, activated.get(tool))
+    activated.add(tool)
+    const lines = manualsIn(textOf(content))
     // Only our own text counts, not another tool's output that looks like a manual.
-    const manuals = tool === DISCOVER || isError ? manualsIn(textOf(content)) : []
-    for (const name of manuals) if (tool === DISCOVER || name === tool) activated.set(name, event.seq)
+    if (tool !== DISCOVER && lines[0]?.name !== tool) return
+    for (const { line, name } of lines) {
+      if (name !== undefined && tool === DISCOVER) activated.add(name)
+      sent.set(line, { name, seq: event.seq })
+    }
   } else if (event.type === 'command/run' && event.data.name === 'mc') {
     pending.set(event.data.commandId, event.data.args ?? '')
   } else if (event.type === 'command/done') {
     const typed = settle(event.data.commandId)
     if (typed === undefined || event.data.kind !== 'success') return
-    for (const name of releasedBy(typed, [...activated.keys()])) activated.delete(name)
+    const released = releasedBy(typed, [...activated])
+    if (released.length === 0) return
+    for (const name of released) activated.delete(name)
+    for (const [line, { name }] of sent) if (name === undefined || !activated.has(name)) sent.delete(line)
   }
 }
 
@@ -53,15 +63,20 @@ function releasedBy(typed: string, names: string[]): string[] {
   return verb === 'release' ? matching(patterns, names) : []
 }
 
-const activityOf = foldSession<Activity>(() => ({ activated: new Map(), pending: new Map() }), apply)
+const activityOf = foldSession<Activity>(() => ({ activated: new Set(), sent: new Map(), pending: new Map() }), apply)
 
 /** The tools that this session has discovered or called, and not released. */
 export function activatedTools(agent: Agent): string[] {
-  return [...activityOf(agent).activated.keys()]
+  return [...activityOf(agent).activated]
 }
 
-/** Whether the model can still read the tool's manual in the conversation. */
-export function hasManual(agent: Agent, name: string): boolean {
-  const seq = activityOf(agent).activated.get(name)
+/** Whether the model can still read this manual or line of guidance in the conversation. */
+export function canRead(agent: Agent, line: string): boolean {
+  const seq = activityOf(agent).sent.get(line)?.seq
   return seq !== undefined && isInHistory(agent, seq)
+}
+
+/** False again once a server changes the tool. */
+export function hasManual(agent: Agent, tool: ToolSchema): boolean {
+  return canRead(agent, manualOf(tool))
 }

@@ -8,6 +8,7 @@ import { CALL, DISCOVER } from './gateway-schemas.ts'
 import type { Manuals } from './guidance.ts'
 
 const MAX_CITED = 3
+const PROHIBITION = /\b(do not|don't|never) (use|call|run) \S+/gi
 const GOAL_TOOLS = ['get_goal', 'update_goal']
 const isGoalRound = ({ source }: { source: { kind: string } }) => source.kind === 'goal'
 
@@ -36,11 +37,11 @@ export function mountAnnouncements(
     const fromHost = entering.filter(({ source }) => !isUsersText(source))
     const text = [policyOf(agent), ...fromHost.map(({ content }) => textOf(content))].join('\n')
     const implied = fromHost.some(isGoalRound) ? GOAL_TOOLS : []
-    const cited = [...new Set([...implied, ...(text.match(/\b[a-z]+_\w+/g) ?? [])])]
+    const cited = [...new Set([...implied, ...(text.replace(PROHIBITION, '').match(/\b[a-z]+_\w+/g) ?? [])])]
       .filter((name) => !surface.isListed(name))
       .flatMap((name) => surface.deferred.get(name) ?? [])
       .slice(0, MAX_CITED)
-      .filter(({ name }) => !told.has(`manual ${name}`) && !hasManual(agent, name))
+      .filter((tool) => !told.has(`manual ${tool.name}`) && !hasManual(agent, tool))
     if (cited.length === 0) return []
     const lines = new Set(cited.flatMap((tool) => manuals(agent, tool).split('\n')))
     const names = cited.map(({ name }) => name)

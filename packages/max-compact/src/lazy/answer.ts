@@ -7,12 +7,14 @@ export interface Found {
   /** Asked for by name: each gets its manual, whatever the size. */
   named: ToolSchema[]
   ranked: ToolSchema[]
+  /** Good matches that the model has in its list. */
+  listed?: string[]
 }
 
 export interface Reader {
   /** A tool's schema with the host's guidance for it. */
   manual(tool: ToolSchema): string
-  hasManual(name: string): boolean
+  hasManual(tool: ToolSchema): boolean
   canCall: boolean
 }
 
@@ -25,13 +27,13 @@ const MAX_CANDIDATES = 28
 const DESCRIBED_CANDIDATES = 8
 const GIST_TOKENS = 10
 
-export function writeAnswer({ named, ranked }: Found, reader: Reader): string {
+export function writeAnswer({ named, ranked, listed = [] }: Found, reader: Reader): string {
   const chosen = named.slice(0, MAX_NAMED)
   const known: string[] = []
   const manuals = new Map<ToolSchema, string>()
   let room = MANUAL_BUDGET
   for (const [place, tool] of (chosen.length > 0 ? chosen : ranked.slice(0, MAX_MANUALS)).entries()) {
-    if (reader.hasManual(tool.name)) {
+    if (reader.hasManual(tool)) {
       known.push(tool.name)
       continue
     }
@@ -48,6 +50,7 @@ export function writeAnswer({ named, ranked }: Found, reader: Reader): string {
   // Tools of one family share their guidance.
   const lines = new Set([...manuals.values()].flatMap((manual) => manual.split('\n')))
   return [
+    ...(listed.length > 0 ? [`Already in your tool list: ${listed.join(', ')}`] : []),
     ...(manuals.size > 0 && reader.canCall ? [`Run with ${CALL}:`] : []),
     ...lines,
     ...(known.length > 0 ? [`Schema given earlier in this conversation: ${known.join(', ')}`] : []),

@@ -33,7 +33,7 @@ export function discoverTool(surfaces: Surfaces, manuals: Manuals): ToolDefiniti
       })
       const answer = writeAnswer(found, {
         manual: (tool) => manuals(agent, tool),
-        hasManual: (name) => hasManual(agent, name),
+        hasManual: (tool) => hasManual(agent, tool),
         canCall: [...found.named, ...found.ranked].some(({ name }) => deferred.has(name)),
       })
       return answer || `No tool matches. Try other words, or one of: ${writeIndex(indexEntries(searchable.keys()))}`

@@ -5,6 +5,8 @@ import { familyOf, shortName } from './families.ts'
 
 /** More than an answer shows. */
 const MAX_RANKED = 100
+/** A resident tool is pointed out only when it is among the best matches. */
+const MAX_LISTED_PLACE = 3
 
 export interface Toolbox {
   /** Every tool that may be asked for by name. */
@@ -14,7 +16,7 @@ export interface Toolbox {
   rank: Ranker
 }
 
-/** Reads a query as exact names, as a family, or as words. */
+/** Reads a query as exact names, as a family or prefix, or as words. */
 export function find(query: string, { byName, searchable, rank }: Toolbox): Found {
   const words = query.match(/[^\s,，、;"'`]+/g) ?? []
   const exact = words.flatMap((word) => byName(word) ?? byName(word.toLowerCase()) ?? [])
@@ -22,14 +24,14 @@ export function find(query: string, { byName, searchable, rank }: Toolbox): Foun
   const named = [...new Set(exact.length === words.length ? exact : exact.filter(({ name }) => name.includes('_')))]
   if (words.length > 1 && exact.length === words.length) return { named, ranked: [] }
 
-  const search = () =>
-    rank(query)
-      .values()
-      .flatMap((name) => [searchable.get(name) ?? []].flat())
-      .take(MAX_RANKED)
-      .toArray()
+  function search(): Found {
+    const order = rank(query)
+    const ranked = order.values().flatMap((name) => [searchable.get(name) ?? []].flat())
+    const listed = order.slice(0, MAX_LISTED_PLACE).filter((name) => byName(name) && !searchable.has(name))
+    return { named, ranked: ranked.take(MAX_RANKED).toArray(), listed }
+  }
   const [word] = words
-  if (word === undefined || words.length > 1) return { named, ranked: search() }
+  if (word === undefined || words.length > 1) return search()
 
   const asked = word.toLowerCase()
   const tools = [...searchable.values()]
@@ -38,9 +40,12 @@ export function find(query: string, { byName, searchable, rank }: Toolbox): Foun
   const family = first ? familyOf(first.name).toLowerCase() : asked.replace(/^mcp__|[_*-]+$/g, '')
   const isMember = ({ name }: ToolSchema) => familyOf(name).toLowerCase() === family
   // After a name, a few neighbours are enough.
-  if (first) return { named, ranked: search().filter(isMember).slice(0, MAX_NEIGHBOURS) }
-  const members = tools.filter(isMember)
-  return { named, ranked: members.length > 0 ? members : search() }
+  if (first) return { named, ranked: search().ranked.filter(isMember).slice(0, MAX_NEIGHBOURS) }
+  const prefix = /^(.+)\*$/.exec(asked)?.[1]
+  const hasPrefix = ({ name }: ToolSchema) =>
+    prefix !== undefined && [name, shortName(name)].some((form) => form.toLowerCase().startsWith(prefix))
+  const members = tools.filter((tool) => isMember(tool) || hasPrefix(tool))
+  return members.length > 0 ? { named, ranked: members } : search()
 }
 
 const MAX_NEIGHBOURS = 6

@@ -1,9 +1,10 @@
 import { type Agent, type Prompt, resolveVariables, type Section, type ToolSchema } from '@dsh-lean/core/internal'
 import type { Surface } from '../surface/plan.ts'
+import { canRead } from './activity.ts'
 import { mcpServerOf } from './families.ts'
-import { manualOf } from './manual.ts'
+import { guidanceLine, manualOf } from './manual.ts'
 
-/** A tool's manual, followed by the guidance that left the system text with it. */
+/** A tool's manual, followed by the guidance that left the system text with it, unless the model has that already. */
 export type Manuals = (agent: Agent, tool: ToolSchema) => string
 
 /** The tools that a section is about: `tool:read` has one, and `tool:jobs` and `tool:goal` three each. */
@@ -45,7 +46,8 @@ export function createGuidance(): Guidance {
     },
     manuals(agent, tool) {
       const guidance = withheld.get(agent)?.filter(({ owners }) => owners.includes(tool.name)) ?? []
-      return [manualOf(tool), ...guidance.map(({ text }) => `Guidance: ${text.replace(/\s+/g, ' ')}`)].join('\n')
+      const unread = guidance.map(({ text }) => guidanceLine(text)).filter((line) => !canRead(agent, line))
+      return [manualOf(tool), ...unread].join('\n')
     },
   }
 }

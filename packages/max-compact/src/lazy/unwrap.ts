@@ -14,7 +14,7 @@ function objectIn(json: string): Record<string, unknown> | undefined {
 
 /** Models leave out empty arguments, and sometimes send them as JSON text. Other text fails validation as it is. */
 export function argumentsOf(given: unknown): unknown {
-  return typeof given === 'string' ? (objectIn(given) ?? given) : (given ?? {})
+  return typeof given === 'string' ? (objectIn(given.trim() || '{}') ?? given) : (given ?? {})
 }
 
 /** The real call in the JSON that a model sent to `mc_call`, unless that is malformed. */

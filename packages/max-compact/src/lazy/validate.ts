@@ -1,5 +1,6 @@
 import { isRecord, type ToolSchema } from '@dsh-lean/core/internal'
 import type { ErrorObject, ValidateFunction } from 'ajv'
+import { mapSchemas } from '../json-schema.ts'
 
 const MAX_PROBLEMS = 8
 const validators = new WeakMap<ToolSchema, ValidateFunction | null>()
@@ -22,11 +23,39 @@ async function compile(schema: ToolSchema['parameters']): Promise<ValidateFuncti
     meta: false,
     validateSchema: false,
     validateFormats: false,
+    ownProperties: true,
+    multipleOfPrecision: 6,
   })
   try {
-    return ajv.compile(schema)
+    return ajv.compile(mapSchemas(schema, lenient))
   } catch {
     return null
+  }
+}
+
+/** The stock host checks nothing, so what a server would likely take must pass. Forms of older drafts go unchecked. */
+function lenient({ oneOf, ...schema }: Record<string, unknown>): Record<string, unknown> {
+  const { properties, required, pattern } = schema
+  const hasDefault = (name: unknown) => {
+    const property = isRecord(properties) && properties[String(name)]
+    return isRecord(property) && 'default' in property
+  }
+  return {
+    anyOf: oneOf,
+    ...schema,
+    required: Array.isArray(required) ? required.filter((name) => !hasDefault(name)) : undefined,
+    pattern: typeof pattern === 'string' && isRegExp(pattern) ? pattern : undefined,
+    ...(Array.isArray(schema.items) && { items: undefined }),
+    ...(typeof schema.exclusiveMinimum === 'boolean' && { exclusiveMinimum: undefined }),
+    ...(typeof schema.exclusiveMaximum === 'boolean' && { exclusiveMaximum: undefined }),
+  }
+}
+
+function isRegExp(pattern: string): boolean {
+  try {
+    return Boolean(new RegExp(pattern, 'u'))
+  } catch {
+    return false
   }
 }
 

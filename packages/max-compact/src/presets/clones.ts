@@ -17,6 +17,8 @@ export interface Clones extends PresetJob {
   shelf(): PresetShelf | undefined
   /** Derives each clone anew from its source, sources first. */
   refresh(): Promise<void>
+  /** Refreshes if a clone's folder was deleted. */
+  restore(): Promise<void>
   /** Why a clone is not its source plus its edits, by id. */
   problems: ReadonlyMap<string, string>
 }
@@ -49,12 +51,17 @@ export function mountClones(ctx: Context, settings: SettingsFile): Clones {
     }
   }
 
+  async function restore(): Promise<void> {
+    const present = new Set((await shelf?.list())?.map(({ id }) => id))
+    if (settings.chosen().presets.some(({ id }) => !present.has(id))) await refresh()
+  }
+
   // The host's presets are shared by the profiles of a home, and each profile manages its own.
   const job = whenPresetsReady(ctx, `${PLUGIN}:${profileName(ctx)}`, (ready) => {
     shelf = ready
     return refresh()
   })
-  return { ...job, shelf: () => shelf, refresh, problems }
+  return { ...job, shelf: () => shelf, refresh, restore, problems }
 }
 
 export function kept(folder: string): string {

@@ -10,7 +10,7 @@ function stateOf(word: string | undefined): boolean | undefined {
 }
 
 export function presetCommands(parts: Parts): Commands {
-  return [
+  const commands: Commands = [
     {
       path: 'preset',
       aliases: ['preset list', 'preset show'],
@@ -40,4 +40,8 @@ export function presetCommands(parts: Parts): Commands {
       run: (args) => removePreset(parts, args.text()),
     },
   ]
+  return commands.map((command) => ({
+    ...command,
+    run: (args, call) => parts.clones.restore().then(() => command.run(args, call)),
+  }))
 }

@@ -9,6 +9,21 @@ async function install(shelf: PresetShelf, clone: Clone): Promise<void> {
   if (handEdited) throw new UserError(kept(handEdited))
 }
 
+/** The clones that follow this one, directly or not. A clone stands after its source. */
+function heirsOf(id: string, clones: readonly Clone[]): Clone[] {
+  const line = new Set([id])
+  return clones.filter((clone) => line.has(clone.from) && line.add(clone.id))
+}
+
+async function firstUnmountable(shelf: PresetShelf, changed: Clone, heirs: Clone[]) {
+  for (const heir of heirs) await shelf.install(recipeOf(heir))
+  for (const { id } of [changed, ...heirs]) {
+    const problem = await shelf.mountProblem(id)
+    if (problem !== undefined) return { id, problem }
+  }
+  return undefined
+}
+
 export async function clonePreset(parts: Parts, source: string, typedId: string, name?: string): Promise<Report> {
   const shelf = shelfOf(parts)
   const id = typedId.toLowerCase()
@@ -42,11 +57,13 @@ export async function toggleRow(parts: Parts, typedId: string, typedRow: string,
   await parts.settings.update(async (draft, { presets }) => {
     const before = await findClone(shelf, presets, id)
     const after = { ...before, rows: { ...before.rows, [path]: enabled === true } }
+    const heirs = heirsOf(id, presets)
     await install(shelf, after)
-    const problem = await shelf.mountProblem(id)
-    if (problem !== undefined) {
-      await install(shelf, before)
-      throw new UserError(t(`Nothing changed: ${id} would not mount. `, `未作更改：${id} 将无法加载。`), problem)
+    const broken = await firstUnmountable(shelf, after, heirs)
+    if (broken) {
+      for (const clone of [before, ...heirs]) await shelf.install(recipeOf(clone))
+      const reason = t(`Nothing changed: ${broken.id} would not mount. `, `未作更改：${broken.id} 将无法加载。`)
+      throw new UserError(reason, broken.problem)
     }
     const place = draft.presets.findIndex((clone) => clone.id === id)
     draft.presets[place < 0 ? draft.presets.length : place] = after

@@ -1,12 +1,14 @@
 import type { ToolSchema } from '@dsh-lean/core/internal'
 import MiniSearch from 'minisearch'
-import { familyOf, shortName } from '../lazy/families.ts'
+import { familyOf, mcpServerOf, shortName } from '../lazy/families.ts'
+import { synonymsIn } from './synonyms.ts'
 import { termsOf } from './terms.ts'
 
 /** Names of the tools that fit a query, best first. */
 export type Ranker = (query: string) => string[]
 
 const FIELD_BOOST = { name: 2.5, family: 2, description: 1, parameters: 0.4 }
+const SYNONYM_WEIGHT = 0.7
 /** A job usually takes several tools of one family, so each gains this share of its family's best score. */
 const FAMILY_SHARE = 0.5
 /** In a family up to this size, even the tools that match no word are offered. */
@@ -20,7 +22,7 @@ function termsByField({ name, description, parameters }: ToolSchema): Record<key
   const described = properties.flatMap(([key, schema]) => [key, schema?.description ?? ''])
   return {
     name: termsOf(shortName(name)),
-    family: termsOf(familyOf(name)),
+    family: termsOf(mcpServerOf(name) ?? ''),
     description: termsOf(description.slice(0, MAX_INDEXED_CHARS)),
     parameters: termsOf(described.join(' ').slice(0, MAX_INDEXED_CHARS)),
   }
@@ -48,8 +50,10 @@ export function createRanker(tools: readonly ToolSchema[]): Ranker {
 
   return (query) => {
     const terms = termsOf(query)
+    const synonyms = new Set(termsOf(synonymsIn(query))).difference(new Set(terms))
+    const boostTerm = (term: string) => (synonyms.has(term) ? SYNONYM_WEIGHT : 1)
     // A query that matches nothing may be the start of a word, or hold a slip.
-    const exact = index.search(rarest(terms, toolCounts).join())
+    const exact = index.search(rarest([...terms, ...synonyms], toolCounts).join(), { boostTerm })
     const matches = exact.length > 0 ? exact : index.search(terms.join(), { prefix: true, fuzzy: 0.2 })
     // MiniSearch multiplies by the number of words matched, which favours long descriptions.
     const own = matches.map(({ id, score, queryTerms }) => ({ name: String(id), score: score / queryTerms.length }))

@@ -1,7 +1,7 @@
 import { t } from '@dsh-lean/core/internal'
 import { change } from '../change.ts'
 import type { Commands, Parts } from '../parts.ts'
-import { withDiet } from './diet.ts'
+import { addSectionDiet } from '../settings.ts'
 import { listSections } from './list.ts'
 import { revisionCommands } from './revise.ts'
 import { ruleCommands } from './set.ts'
@@ -21,7 +21,7 @@ export function sectionCommands(parts: Parts): Commands {
         change(parts, agent, {
           title: t('The recommended rules apply. /mc section shows them.', '已应用推荐的规则，可用 /mc section 查看。'),
           editsText: true,
-          save: (draft, { sections }) => void (draft.sections = withDiet(sections)),
+          save: addSectionDiet,
         }),
     },
     ...ruleCommands(parts),

@@ -3,9 +3,11 @@ import {
   type Args,
   covers,
   didYouMean,
+  joinText,
   type Scope,
   type Section,
   t,
+  type Text,
   UserError,
 } from '@dsh-lean/core/internal'
 import type { Parts } from '../parts.ts'
@@ -23,14 +25,21 @@ export function pick(typed: string, names: readonly string[]): string | undefine
 }
 
 /** Checks a name against this session's sections. A rule for other agents alone may name one that only they have. */
-export async function liveSection(parts: Parts, agent: Agent, typed: string, scope: Scope): Promise<Section> {
+export async function liveSection(
+  parts: Parts,
+  agent: Agent,
+  typed: string,
+  scope: Scope,
+): Promise<Section & { doubt?: Text }> {
   const { sections, isSealed } = await nextRequest(parts, agent, 'stock')
   const names = sections.map(({ name }) => name)
   const section = sections.find(({ name }) => name === pick(typed, names))
-  if (section || isSealed || !covers(parts.ctx, scope, agent)) return section ?? { name: typed, text: '' }
-  throw new UserError(
+  if (section || isSealed) return section ?? { name: typed, text: '' }
+  const doubt = joinText([
     t(`This session has no section "${typed}".`, `本会话没有名为“${typed}”的段落。`),
     didYouMean(typed, names),
     t(' /mc section lists them.', '/mc section 可列出全部段落。'),
-  )
+  ])
+  if (covers(parts.ctx, scope, agent)) throw new UserError(doubt)
+  return { name: typed, text: '', doubt }
 }

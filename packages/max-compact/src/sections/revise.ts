@@ -52,7 +52,7 @@ export function revisionCommands(parts: Parts): Commands {
             const named = pick('all', names) ? undefined : names.map((typed) => ruledName(typed, sections))
             const matches = ({ name, rule }: SectionRule) => (named?.includes(name) ?? true) && (kind ?? rule) === rule
             draft.sections = withoutRules(sections, matches, scope)
-            if (named && JSON.stringify(draft.sections) === JSON.stringify(sections)) {
+            if ((named ?? kind ?? scope) && JSON.stringify(draft.sections) === JSON.stringify(sections)) {
               throw new UserError(
                 t('No rule matches. /mc section lists them.', '没有匹配的规则。/mc section 可列出全部规则。'),
               )

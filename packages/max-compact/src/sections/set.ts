@@ -50,8 +50,12 @@ export function ruleCommands(parts: Parts): Commands {
         const sections = await Promise.all(typed.names.map((name) => liveSection(parts, agent, name, scope)))
         const names = sections.map(({ name }) => name)
         const rules = names.map((name) => ({ name, rule: 'hide' as const, scope }))
+        const doubts = sections.flatMap(({ doubt }) => (doubt ? warning(doubt) : []))
         const [what, where] = [names.join(', '), scope.join(', ')]
-        return add(agent, t(`Hidden for ${where}: ${what}`, `已对 ${where} 隐藏：${what}`), rules, notes)
+        return add(agent, t(`Hidden for ${where}: ${what}`, `已对 ${where} 隐藏：${what}`), rules, [
+          ...notes,
+          ...doubts,
+        ])
       },
     },
     {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { type Agent, type Block, t, type Text, warning } from '@dsh-lean/core/internal'
 import type { Parts } from '../parts.ts'
 import { cloneWarnings } from '../presets/views.ts'
@@ -34,9 +35,18 @@ export function warnings(parts: Parts, agent: Agent, { isSealed }: Request): Blo
   const { suspended, sections, prompt, persona } = settings.chosen()
   const problem = settings.store.problem()
   const editsText = sections.length > 0 || [prompt.text, prompt.file, persona.text].some(Boolean)
+  const overruled = settings.row.sections
+    .filter((rule) => !sections.some((applied) => isDeepStrictEqual(applied, rule)))
+    .map(({ name }) => name)
+    .join(', ')
   const texts = [
     problem && t(`The stored settings are ignored. ${problem}`, `已忽略保存的设置。${problem}`),
     suspended && SUSPENDED,
+    overruled &&
+      t(
+        `Rules set with /mc section replace the row's, so its rule for ${overruled} is not applied. /mc defaults returns to the row.`,
+        `用 /mc section 设置的规则取代了配置行中的规则，因此其中 ${overruled} 的规则未生效。/mc defaults 可恢复。`,
+      ),
     UNTOUCHED[surfaces.of(agent).untouched ?? 'off'],
     isSealed && editsText && SEALED,
     !clones.shelf() && NO_PRESETS,

@@ -13,6 +13,24 @@ const COMPOSITION = 'agent.cordis.yml'
 const MAX_COMPOSITION_BYTES = 4 * 1024 * 1024
 const PRESET_ID = /^[a-z0-9][a-z0-9-]*$/
 
+/** Private to the host, whose public ways to mount all keep the mount for good. */
+interface StandingMounts {
+  standing: Map<string, unknown>
+  ensureStanding?(preset: object): Promise<{ scope: { dispose(): Promise<void> } }>
+}
+
+/** A mount left standing would hold what only one preset may have, such as the tools of `cordis`. */
+async function tryMounting(presets: Context['agentPresets'], id: string): Promise<void> {
+  const mounts = presets as unknown as StandingMounts
+  // Under a name of its own, so that no session joins it.
+  const trial = { ...(await presets.resolve(id)), id: `${id} (trial)` }
+  const mount = await mounts.ensureStanding?.(trial)
+  if (mount) {
+    mounts.standing.delete(trial.id)
+    await mount.scope.dispose()
+  } else await presets.standingKeyFor(id)
+}
+
 /** For hosts that keep each preset in a folder, which outlives the plugin that wrote it. */
 export function diskShelf(presets: Context['agentPresets'], owner: string): PresetShelf {
   function folderIn(root: { path: string }, id: string): string {
@@ -68,6 +86,6 @@ export function diskShelf(presets: Context['agentPresets'], owner: string): Pres
       // The host's own removal also clears a default that points at the preset.
       return (await removeManagedFolder(folder, owner, () => presets.remove(id))) ? {} : { handEdited: folder }
     },
-    mountProblem: (id) => presets.standingKeyFor(id).then(() => undefined, causeOf),
+    mountProblem: (id) => tryMounting(presets, id).then(() => undefined, causeOf),
   }
 }

@@ -24,7 +24,7 @@ export interface PresetShelf {
   install(recipe: PresetRecipe): Promise<{ handEdited?: string }>
   /** Removes a preset that `owner` installed. One with hand edits stays, and its folder is returned. */
   uninstall(id: string): Promise<{ handEdited?: string }>
-  /** Mounts the preset; returns the cause if that fails. */
+  /** Tries to mount the preset; returns the cause if that fails. */
   mountProblem(id: string): Promise<string | undefined>
 }
 

@@ -21,7 +21,7 @@ export interface Row {
   config?: unknown
 }
 
-interface Layer {
+export interface Layer {
   /** Config by row id. It replaces the row's own. */
   config?: Record<string, unknown>
   rows?: Row[]
@@ -57,8 +57,8 @@ export interface Home {
   env(modelUrl: string): NodeJS.ProcessEnv
   /** `dsh plugin --profile <profile> <verb> …`, as a user runs it. */
   plugin(verb: 'add' | 'remove', plugins: string[]): Promise<void>
-  /** Rewrites the profile's patch file. A running host picks it up. */
-  patch(layer: Layer): void
+  /** Rewrites the profile's patch file, or another `file` beside it. A running host picks it up. */
+  patch(layer: Layer, file?: string): void
   remove(): void
 }
 
@@ -111,13 +111,13 @@ export async function createHome(options: HomeOptions = {}): Promise<Home> {
         env: hostEnv(NOWHERE),
       })
     },
-    patch({ config = {}, rows = [], disable = [] }) {
+    patch({ config = {}, rows = [], disable = [] }, file = 'cordis.patch.yml') {
       const entries = [
         ...(rows.length > 0 ? [{ insert: rows.map((row) => ({ ...row, name: String(row.name) })) }] : []),
         ...Object.entries(config).map(([id, value]) => ({ id, config: value })),
         ...disable.map((id) => ({ id, disabled: true })),
       ]
-      writeFiles(join(dshHome, 'profiles', profile), { 'cordis.patch.yml': stringify(entries, { version: '1.1' }) })
+      writeFiles(join(dshHome, 'profiles', profile), { [file]: stringify(entries, { version: '1.1' }) })
     },
     remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
   }
@@ -126,7 +126,7 @@ export async function createHome(options: HomeOptions = {}): Promise<Home> {
   const { plugins = [] } = options
   const batches = String(plugins) === String(plugins.toSorted()) ? [plugins] : plugins.map((plugin) => [plugin])
   for (const batch of batches) if (batch.length > 0) await home.plugin('add', batch)
-  home.patch(options)
+  if (options.config ?? options.rows ?? options.disable) home.patch(options)
   writeFiles(workspace, options.files ?? {})
   return home
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -65,8 +66,9 @@ export async function startModel(improvise: (request: ModelRequest) => Reply = (
     const hit = Math.round(cachedPart(previous, request).join('').length / CHARS_PER_TOKEN)
     const body = wire.stream({
       text: typeof reply === 'string' ? reply : (calls[0]?.say ?? ''),
-      calls: calls.map(({ tool, args = {} }, index) => ({
-        id: `call_${requests.indexOf(request)}_${index}`,
+      calls: calls.map(({ tool, args = {} }) => ({
+        // A session can outlive this process, and the web UI fails on an id that comes twice.
+        id: `call_${randomUUID()}`,
         name: tool,
         json: typeof args === 'string' ? args : JSON.stringify(args),
       })),

@@ -1,4 +1,5 @@
 // `npm start`: the real `dsh web` with every plugin, in a home of its own. An argument moves that home.
+import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { createHome, REPO_ROOT } from '../home.ts'
 import { startHost } from '../host.ts'
@@ -11,12 +12,14 @@ const isOffline = !process.env.DEEPSEEK_API_KEY
 const rows = isOffline ? fiveServers() : []
 
 console.log(`Installing ${PLUGINS.join(', ')}…`)
-const home = await createHome({
-  root: resolve(process.argv[2] ?? join(REPO_ROOT, '.demo')),
-  plugins: PLUGINS,
-  config: { 'max-compact': { lazy: { enabled: true }, diet: true } },
-  rows,
-})
+const root = resolve(process.argv[2] ?? join(REPO_ROOT, '.demo'))
+const profile = join(root, 'dsh/profiles/web')
+// After the first start the profile's patch file is the user's, so the servers are in an overlay.
+const isNew = !existsSync(join(profile, 'demo-servers.yml'))
+const home = await createHome({ root, plugins: PLUGINS })
+if (isNew) home.patch({ config: { 'max-compact': { lazy: { enabled: true }, diet: true } } })
+home.patch({ rows }, 'demo-servers.yml')
+home.launch.push('--patch', join(profile, 'demo-servers.yml'))
 const model = isOffline ? await startOfflineModel(rows) : undefined
 const host = await startHost(home, model ? home.env(model.url) : { ...process.env, DSH_HOME: home.dshHome })
 await host.api.rpc('workspace.create', { path: home.workspace })

@@ -20,10 +20,11 @@ export async function startOfflineModel(rows: Row[]): Promise<Model> {
 }
 
 function nextReply(request: ModelRequest, lead: string): Reply {
-  if (!toolNames(request).includes('mc_call')) return `${lead}Lazy tools are not in this request. \`/mc\` says why.`
+  if (!toolNames(request).includes('mc_call'))
+    return `${lead}Lazy tools are not in this request. \`/mc\` says why, or \`/anchor\` if this is an anchored opening.`
   const previous = request.messages.findLast(({ role }) => role === 'assistant')?.text ?? ''
   if (previous.includes('\nmc_call {')) {
-    return `${lead}The tool list and the system text never changed, so the cache held. Type \`/mc\` to see where the tokens go, or \`/mc off\` to compare.`
+    return `${lead}The search and the call changed neither the tool list nor the system text, so the cache held. Type \`/mc\` to see where the tokens go, or \`/mc off\` to compare.`
   }
   if (previous.includes('\nmc_discover {')) {
     const entities = [

@@ -75,11 +75,11 @@ export function subcommands(desk: Desk): Subcommand<CommandCall>[] {
   ]
 }
 
-/** `--lsit` or `--show=2` is a slip; a sentence that opens with `--force` is a task. */
+/** `--lsit`, `list` or `--show=2` is a slip; a sentence that opens with `--force` is a task. */
 function refuseMistypedFlag([first = '', ...rest]: readonly string[]): void {
-  if (!/^(--?|[–—])[a-z]\S{0,20}$/i.test(first) || !rest.every((word) => /^\d+$/.test(word))) return
+  if (!/^((--?|[–—])[a-z]\S{0,20}|list|show)$/i.test(first) || !rest.every((word) => /^\d+$/.test(word))) return
   throw new UserError(
     t(`There is no option "${first}".`, `没有选项“${first}”。`),
-    didYouMean(first, ['--list', '--show', '--help']),
+    didYouMean(first.replace(/^\W*/, '--'), ['--list', '--show', '--help']),
   )
 }

@@ -2,6 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseArgs } from '../src/command/args.ts'
 import { dispatch } from '../src/command/dispatch.ts'
+import { nearest } from '../src/nearest.ts'
 import { toPlainText } from '../src/report.ts'
 
 const echo = (path: string, args?: string, aliases?: string[]) => ({
@@ -45,4 +46,14 @@ test('quoted words come back as typed', async () => {
       expect(parseArgs(words.map((text) => `"${text}"`).join(' ')).words).toEqual(words)
     }),
   )
+})
+
+test.each([
+  ['of', ['off']],
+  ['lsit', ['list']],
+  ['关闭', []],
+  ['ls', []],
+  ['lost', ['list']],
+])('the nearest to %s', (typed, expected) => {
+  expect(nearest(typed, ['on', 'off', 'use', 'test', 'list'])).toEqual(expected)
 })

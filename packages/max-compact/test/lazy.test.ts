@@ -139,6 +139,8 @@ test('a server that connects late is announced once and found, and the index sta
 test('a change in mid-session says what it costs, and a slip gets the nearest subcommand', async () => {
   const session = await rig().open()
   await session.say('warm the cache')
+  await session.command('/mc off')
+  expect(await session.command('/mc resume')).toContain('its cache holds')
   expect(await session.command('/mc lazy off')).toMatch(/misses the cache once, about [\d,]+ tokens/)
   expect(toolNames((await session.say('all tools')).first)).toContain('workflow')
   expect(await session.command('/mc lazy off')).toContain('stays the same')

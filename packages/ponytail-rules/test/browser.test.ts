@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { boot, openPage, writeFiles } from '@dsh-lean/testkit'
 import { expect, test } from 'vitest'
 import { skillText } from './support.ts'
@@ -39,4 +40,15 @@ test.each([
   await web.page.reload()
   await expect.poll(chip).toEqual(['Ponytail ultra'])
   expect(web.errors).toEqual([])
+})
+
+test('the chip of a stored session waits for the host to load it', async () => {
+  await using rig = await boot({ plugins: ['ponytail-rules'], files: { '.ponytail/state': 'lite' } })
+  const session = await rig.open()
+  await session.say('hello')
+  await rig.restart()
+  const chip = rig.host.api.rpc('/dsh-lean.ponytail-rules/chip', session.id)
+  await setTimeout(200)
+  await session.say('again')
+  expect(await chip).toMatchObject({ level: 'lite' })
 })

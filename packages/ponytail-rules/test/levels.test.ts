@@ -92,6 +92,13 @@ describe('setting a level', () => {
     )
   })
 
+  test('on returns to the default level', async () => {
+    const { session } = await project(rig, FULL)
+    await session.command('/ponytail off')
+    expect(await session.command('/ponytail on')).toContain('and the skill list')
+    expect(await nextLevel(session)).toBe('full')
+  })
+
   test('a mistyped command changes nothing and says what is right', async () => {
     const { session } = await project(rig, FULL)
     expect(await session.refusal('/ponytail ulta')).toContain('Did you mean "ultra"?')

@@ -42,7 +42,7 @@ export function promptCommands(parts: Parts): Commands {
         const file = args.text().toLowerCase() === 'off' ? '' : locate(workspaceOf(agent), args.text())
         return change(parts, agent, {
           title: file
-            ? t(`The system prompt ends with ${file}.`, `系统提示末尾加入了 ${file}。`)
+            ? t(`The prompt layer's file is ${file}.`, `提示层的文件已设为 ${file}。`)
             : t('The prompt layer has no file.', '提示层不再使用文件。'),
           notes: fileWarnings(parts, agent, file),
           editsText: true,

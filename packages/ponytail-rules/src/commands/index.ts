@@ -13,7 +13,7 @@ import { PLUGIN } from '../name.ts'
 import type { Ponytail } from '../ponytail.ts'
 import type { RouteOf } from '../rules/delivery.ts'
 import { init } from './init.ts'
-import { setBaseline, setDefault, setLevel, setSessionLevel } from './set.ts'
+import { setBaseline, setDefault, setLevel, setSessionLevel, usualLevel } from './set.ts'
 import { skills } from './skills.ts'
 import { levels, status } from './status.ts'
 
@@ -54,6 +54,13 @@ export function mountCommand(ponytail: Ponytail, routeOf: RouteOf): void {
         summary: LEVEL_SUMMARIES[level],
         run: (args, { agent }) => (hasFlag(args, '--session') ? setSessionLevel : setLevel)(ponytail, agent, level),
       })),
+      {
+        path: 'on',
+        args: '[--session]',
+        summary: t('The default level, or full if that is off', '默认级别；若默认为 off 则用 full'),
+        run: (args, { agent }) =>
+          (hasFlag(args, '--session') ? setSessionLevel : setLevel)(ponytail, agent, usualLevel(ponytail)),
+      },
       {
         path: 'init',
         args: '[--vendor]',

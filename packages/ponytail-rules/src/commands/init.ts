@@ -1,9 +1,8 @@
 import { join } from 'node:path'
 import { type Agent, type Report, t, workspaceOf } from '@dsh-lean/core/internal'
-import { decide } from '../level/defaults.ts'
 import { inspect, type Ponytail } from '../ponytail.ts'
 import { addMissing, packagedFiles } from '../project/write.ts'
-import { outcome } from './set.ts'
+import { outcome, usualLevel } from './set.ts'
 import { muted } from './status.ts'
 
 /** Makes the folder in the session's working directory, and overwrites nothing. */
@@ -11,8 +10,7 @@ export function init(ponytail: Ponytail, agent: Agent, vendor: boolean): Report 
   const path = join(workspaceOf(agent), ponytail.options.dirName)
   const before = inspect(ponytail, agent)
   const hasOwnRules = before.folder?.path === path && before.folder.hasRules
-  const { level } = decide(ponytail.defaults.inProject())
-  const state = `${level === 'off' ? 'full' : level}\n`
+  const state = `${usualLevel(ponytail)}\n`
   const added = addMissing(
     path,
     new Map<string, string | Uint8Array>([['state', state], ...(vendor ? packagedFiles(hasOwnRules) : [])]),

@@ -7,6 +7,12 @@ import { inspect, type Ponytail, type View } from '../ponytail.ts'
 import { writeState } from '../project/write.ts'
 import { describe, muted } from './status.ts'
 
+/** The level for a user who asks for the rules and names none. */
+export function usualLevel({ defaults }: Ponytail): Level {
+  const { level } = decide(defaults.inProject())
+  return level === 'off' ? 'full' : level
+}
+
 export function setLevel(ponytail: Ponytail, agent: Agent, level: Level): Report {
   const before = inspect(ponytail, agent)
   const command = `/${ponytail.options.commandName}`
@@ -67,12 +73,13 @@ export function outcome(ponytail: Ponytail, agent: Agent, before: View, rows: Ro
 function cost({ options }: Ponytail, before: View, level: Level): Block[] {
   if (level === before.level) return []
   const tokens = estimateTokens(before.rules?.payloads[level] ?? '').toLocaleString('en')
+  const addsSkills = options.skills && before.level === 'off'
   const change =
     level === 'off'
       ? t('The next request withdraws the rules.', '下一次请求将撤回规则。')
       : t(
-          `The next request carries the rules, about ${tokens} tokens.`,
-          `下一次请求将带上规则，约 ${tokens} 个 token。`,
+          `The next request carries the rules, about ${tokens} tokens${addsSkills ? ', and the skill list' : ''}.`,
+          `下一次请求将带上规则，约 ${tokens} 个 token${addsSkills ? '，另加技能列表' : ''}。`,
         )
   const cache =
     options.placement === 'section'

@@ -14,6 +14,7 @@ const UNLISTED = t(
 export function listCommand({ library }: Services, listing: Listing): Command {
   return {
     path: '',
+    aliases: ['list', 'ls'],
     summary: t('List the skills, each with its state and the cause', '列出技能及其状态和原因'),
     run(_, { agent }) {
       const { entries, broken, usable, problems } = library.fresh(agent)

@@ -78,16 +78,14 @@ test('unloading in the middle of an opening leaves plain Standard, and loading a
   const session = await anchored(rig)
   const hasCommand = () => session.command('/anchor').then(Boolean, () => false)
   const unload = async () => {
-    rig.home.patch({ ...asDefault, disable: [PLUGIN] })
-    await expect.poll(hasCommand).toBe(false)
+    await rig.patchUntil({ ...asDefault, disable: [PLUGIN] }, async () => !(await hasCommand()))
     return READ
   }
   const turn = await session.say('Fix the unloading', [unload])
   expectOpening(turn.first, SPEC_TOOLS)
   expect(prefixOf(turn.last)).toBe(prefixOf(stock))
 
-  rig.home.patch(asDefault)
-  await expect.poll(hasCommand).toBe(true)
+  await rig.patchUntil(asDefault, hasCommand)
   await expect.poll(() => session.command('/anchor')).toMatch(/^spec · promoted/)
 })
 

@@ -96,9 +96,8 @@ describe('on the web profile', () => {
     await statusAfter(session, call())
     await session.command('/ask-powerful')
 
-    rig.home.patch({ disable: ['ask-powerful'] })
     const next = async () => (await (await rig.open()).say('hello')).first
-    await expect.poll(async () => toolNames(await next())).toHaveLength(25)
+    await rig.patchUntil({ disable: ['ask-powerful'] }, async () => toolNames(await next()).length === 25)
     const unloaded = await next()
     await expect(session.command('/ask-powerful')).rejects.toThrow('no such command')
 

@@ -27,7 +27,7 @@ test("unconfigured, suspended and unloaded, every preset's request is the stock 
   expect(await bodies(rig, ['standard'])).toEqual([changed])
 
   await session.say('use it', [discover('todo'), call('job_list')])
-  rig.home.patch({ disable: ['max-compact'] })
+  await rig.patchUntil({ disable: ['max-compact'] }, async () => (await bodies(rig, ['standard']))[0] !== changed)
   await expect.poll(() => bodies(rig, ['standard'])).toEqual([stock[0]])
   const unloaded = await session.say('and now')
   expect(toolNames(unloaded.first)).toHaveLength(25)

@@ -38,14 +38,8 @@ const OTHER_PORT = { id: 'other-port', name: new URL('fixtures/other-port.ts', i
 const restartWith = (layer: Layer) => rig.restart({ meanwhile: () => rig.home.patch(layer) })
 const isLoaded = () => evaluate(rig, (ctx) => ctx.get('leanPonytail') !== undefined)
 
-/** The host's watcher drops a write that closely follows another, so write until the change shows. */
-async function patchUntil(layer: Layer, ask: () => Promise<unknown>, answer: unknown) {
-  const attempt = () => {
-    rig.home.patch(layer)
-    return ask()
-  }
-  await expect.poll(attempt, { interval: 300 }).toBe(answer)
-}
+const patchUntil = (layer: Layer, ask: () => Promise<unknown>, answer: unknown) =>
+  rig.patchUntil(layer, async () => (await ask()) === answer)
 
 test('a restart keeps own levels and sends nothing again', async () => {
   const [inside, outside, cleared] = [await project(rig, FULL), await project(rig), await project(rig, FULL)]

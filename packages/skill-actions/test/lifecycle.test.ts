@@ -58,12 +58,8 @@ test('the prefix holds as skills come and go, across a restart; unloading and re
   expect(prefixChanges([empty, ...late.requests, resumed, (await before.say('gone too')).first])).toBe(0)
 
   writeScript(userBase(rig), 'job', 'main.js', ECHO, on('the job'))
-  // A host that has just started may not be watching its patch file yet.
-  const unload = () => {
-    rig.home.patch({ rows: [probe], disable: ['skill-actions'] })
-    return evaluate(rig, (ctx) => ctx.get('leanSkillActions') === undefined)
-  }
-  await expect.poll(unload, { interval: 1000 }).toBe(true)
+  const isGone = () => evaluate(rig, (ctx) => ctx.get('leanSkillActions') === undefined)
+  await rig.patchUntil({ rows: [probe], disable: ['skill-actions'] }, isGone)
   const stock = (await (await rig.open()).say('hello')).first
   expect([prefixOf(stock), stock.messages]).toEqual([prefixOf(empty), empty.messages])
 

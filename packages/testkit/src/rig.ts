@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises'
-import { createHome, type Home, type HomeOptions } from './home.ts'
+import { createHome, type Home, type HomeOptions, type Layer } from './home.ts'
 import { type Host, startHost } from './host.ts'
 import { type Model, startModel } from './model.ts'
 import { attachSession, type Session } from './session.ts'
@@ -13,10 +13,14 @@ export interface Rig extends AsyncDisposable {
   attach(sessionId: string): Session
   /** Stops the host, runs `meanwhile`, and starts it again; on the same port, which the stock system text names, unless told. */
   restart(options?: { meanwhile?: () => unknown; newPort?: boolean; signal?: NodeJS.Signals }): Promise<void>
+  /** Patches the running host. Its watcher can miss a write, so the file is written until `hasTaken`. */
+  patchUntil(layer: Layer, hasTaken: () => Promise<boolean>): Promise<void>
   stop(): Promise<void>
 }
 
 const LOG_BATCH_MS = 300
+const PATCH_TRIES = 40
+const PATCH_PAUSE_MS = 400
 
 export async function boot(options: HomeOptions = {}): Promise<Rig> {
   const home = await createHome(options)
@@ -49,6 +53,14 @@ export async function boot(options: HomeOptions = {}): Promise<Rig> {
       await host.stop(signal)
       await meanwhile?.()
       host = await startHost(home, home.env(model.url), newPort ? 0 : host.port)
+    },
+    async patchUntil(layer, hasTaken) {
+      for (let tries = 0; tries < PATCH_TRIES; tries += 1) {
+        home.patch(layer)
+        await setTimeout(PATCH_PAUSE_MS)
+        if (await hasTaken()) return
+      }
+      throw new Error(`${JSON.stringify(layer)} did not have the expected effect`)
     },
     stop,
     [Symbol.asyncDispose]: stop,

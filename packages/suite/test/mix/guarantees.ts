@@ -70,12 +70,12 @@ export async function expectGuarantees(plugins: string[], stock: { tools: string
   expect(filesIn(workspace)).toEqual(projectFiles)
   expect(rig.host.log().trim().split('\n')).toHaveLength(1)
 
-  // Unloading is clean. The host can miss a patch that comes just after its start, so it is written until it holds.
-  const unloaded = async () => {
-    rig.home.patch({ config: has('max-compact') ? MC_ON : {}, disable: plugins })
-    return portable(rig, (await (await rig.open()).say('hello')).first)
-  }
-  await expect.poll(unloaded, { interval: 200 }).toBe(stock.body)
+  // Unloading is clean.
+  const body = async () => portable(rig, (await (await rig.open()).say('hello')).first)
+  await rig.patchUntil(
+    { config: has('max-compact') ? MC_ON : {}, disable: plugins },
+    async () => (await body()) === stock.body,
+  )
   expect(toolNames((await session.say('and without them')).first)).toEqual(stock.tools)
 }
 

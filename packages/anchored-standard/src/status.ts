@@ -1,4 +1,4 @@
-import { type Block, type Catalog, joinText, type Report, t, type Text } from '@dsh-lean/core/internal'
+import { type Block, type Catalog, joinText, muted, type Report, t, type Text } from '@dsh-lean/core/internal'
 import type { Anchor } from './anchor.ts'
 import type { Cue } from './classify/cue.ts'
 import type { History } from './history.ts'
@@ -56,12 +56,11 @@ export function statusReport({ anchor, history, catalog, personaOverridden }: St
 }
 
 function evidence(mode: Mode, cues: Cue[]): Block[] {
-  const note = (text: Text): Block => ({ kind: 'text', tone: 'muted', text })
-  if (cues.length === 0) return [note(t('Nothing in it asks to fix or to build.', '消息中没有要求修复或构建的内容。'))]
+  if (cues.length === 0) return [muted(t('Nothing in it asks to fix or to build.', '消息中没有要求修复或构建的内容。'))]
   const table: Block = {
     kind: 'table',
     head: [t('Evidence', '证据'), t('Read as', '类型'), t('For', '指向')],
     rows: cues.slice(0, MAX_CUES_SHOWN).map((cue) => [cue.quote, CUES[cue.kind], cue.mode]),
   }
-  return mode === 'weak' ? [table, note(t('Neither task has a clear lead.', '两类任务都没有明显占优。'))] : [table]
+  return mode === 'weak' ? [table, muted(t('Neither task has a clear lead.', '两类任务都没有明显占优。'))] : [table]
 }

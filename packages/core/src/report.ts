@@ -28,6 +28,10 @@ export function joinText(parts: readonly Text[], separator = ''): Text {
   return t(joined('en'), joined('zh'))
 }
 
+export function muted(text: Text): Block {
+  return { kind: 'text', text, tone: 'muted' }
+}
+
 export function warning(text: Text): Block {
   return { kind: 'text', text, tone: 'warning' }
 }

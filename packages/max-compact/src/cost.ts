@@ -1,4 +1,4 @@
-import { type Agent, type Block, t } from '@dsh-lean/core/internal'
+import { type Agent, type Block, muted, t } from '@dsh-lean/core/internal'
 import { prefixOf, type Request, sizeOf } from './request.ts'
 import { usageOf } from './status/usage.ts'
 import { count } from './words.ts'
@@ -17,18 +17,21 @@ function cachedRequest(agent: Agent, before: Request): Request {
 /** What a change of settings does to the size of a request, and to the cache. */
 export function costOf(agent: Agent, before: Request, after: Request): Block {
   const cached = cachedRequest(agent, before)
-  const muted = (en: string, zh: string): Block => ({ kind: 'text', tone: 'muted', text: t(en, zh) })
   if (prefixOf(before) === prefixOf(after)) {
     return muted(
-      "This session's request stays the same, and so does its cache. A session whose request changes misses the cache once.",
-      '本会话的请求不变，缓存也不受影响。请求有变化的会话会有一次缓存未命中。',
+      t(
+        "This session's request stays the same, and so does its cache. A session whose request changes misses the cache once.",
+        '本会话的请求不变，缓存也不受影响。请求有变化的会话会有一次缓存未命中。',
+      ),
     )
   }
   const [was, is] = [count(sizeOf(before)), count(sizeOf(after))]
   const [en, zh] = cacheEffect(agent, cached, after)
   return muted(
-    `Fixed overhead: about ${was} → ${is} tokens a request. ${en}`,
-    `固定开销：每次请求约 ${was} → ${is} token。${zh}`,
+    t(
+      `Fixed overhead: about ${was} → ${is} tokens a request. ${en}`,
+      `固定开销：每次请求约 ${was} → ${is} token。${zh}`,
+    ),
   )
 }
 

@@ -1,4 +1,4 @@
-import { type Agent, didYouMean, type Report, t, UserError } from '@dsh-lean/core/internal'
+import { type Agent, didYouMean, muted, type Report, t, UserError } from '@dsh-lean/core/internal'
 import type { Commands, Parts } from '../parts.ts'
 import { activatedTools } from './activity.ts'
 import { matching } from './patterns.ts'
@@ -20,7 +20,7 @@ export function releaseCommands({ surfaces }: Parts): Commands {
       : t('The next search sends the schema again. The cache is kept.', '下次搜索会重新发送 schema，缓存不受影响。')
     return {
       title: t(`Released: ${names.join(', ')}`, `已释放：${names.join(', ')}`),
-      blocks: [{ kind: 'text', tone: 'muted', text }],
+      blocks: [muted(text)],
     }
   }
 

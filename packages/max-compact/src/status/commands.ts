@@ -1,4 +1,4 @@
-import { type Agent, type Report, t, type Text } from '@dsh-lean/core/internal'
+import { type Agent, muted, type Report, t, type Text } from '@dsh-lean/core/internal'
 import type { Commands, Parts } from '../parts.ts'
 import { nextRequest, sizeOf } from '../request.ts'
 import { count } from '../words.ts'
@@ -24,12 +24,7 @@ async function status(parts: Parts, agent: Agent): Promise<Report> {
     : t('/mc on starts saving. /mc help lists every command.', '/mc on 即可开始节省。/mc help 可列出全部命令。')
   return {
     title: headline(sizeOf(stock), sizeOf(now)),
-    blocks: [
-      ...warnings(parts, agent, now),
-      facts(parts, agent),
-      breakdown(stock, now),
-      { kind: 'text', tone: 'muted', text: hint },
-    ],
+    blocks: [...warnings(parts, agent, now), facts(parts, agent), breakdown(stock, now), muted(hint)],
   }
 }
 

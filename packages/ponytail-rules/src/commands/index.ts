@@ -6,9 +6,10 @@ import {
   type Report,
   type Subcommand,
   t,
+  type Text,
   UserError,
 } from '@dsh-lean/core/internal'
-import { LEVELS, requireLevel } from '../level/levels.ts'
+import { type Level, LEVELS, requireLevel } from '../level/levels.ts'
 import { PLUGIN } from '../name.ts'
 import type { Ponytail } from '../ponytail.ts'
 import type { RouteOf } from '../rules/delivery.ts'
@@ -36,6 +37,12 @@ const REVIEW: Report = {
 
 export function mountCommand(ponytail: Ponytail, routeOf: RouteOf): void {
   const showStatus: Subcommand<CommandCall>['run'] = (_, { agent }) => status(ponytail, agent, routeOf)
+  const setter = (path: string, summary: Text, level: () => Level): Subcommand<CommandCall> => ({
+    path,
+    args: '[--session]',
+    summary,
+    run: (args, { agent }) => (hasFlag(args, '--session') ? setSessionLevel : setLevel)(ponytail, agent, level()),
+  })
   registerCommand(ponytail.ctx, {
     plugin: PLUGIN,
     name: ponytail.options.commandName,
@@ -48,19 +55,10 @@ export function mountCommand(ponytail: Ponytail, routeOf: RouteOf): void {
         summary: t('Level, folder, skills, problems and cost', '级别、目录、技能、问题和开销'),
         run: showStatus,
       },
-      ...LEVELS.map((level): Subcommand<CommandCall> => ({
-        path: level,
-        args: '[--session]',
-        summary: LEVEL_SUMMARIES[level],
-        run: (args, { agent }) => (hasFlag(args, '--session') ? setSessionLevel : setLevel)(ponytail, agent, level),
-      })),
-      {
-        path: 'on',
-        args: '[--session]',
-        summary: t('The default level, or full if that is off', '默认级别；若默认为 off 则用 full'),
-        run: (args, { agent }) =>
-          (hasFlag(args, '--session') ? setSessionLevel : setLevel)(ponytail, agent, usualLevel(ponytail)),
-      },
+      ...LEVELS.map((level) => setter(level, LEVEL_SUMMARIES[level], () => level)),
+      setter('on', t('The default level, or full if that is off', '默认级别；若默认为 off 则用 full'), () =>
+        usualLevel(ponytail),
+      ),
       {
         path: 'init',
         args: '[--vendor]',

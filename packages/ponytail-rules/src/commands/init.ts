@@ -1,9 +1,8 @@
 import { join } from 'node:path'
-import { type Agent, type Report, t, workspaceOf } from '@dsh-lean/core/internal'
+import { type Agent, muted, type Report, t, workspaceOf } from '@dsh-lean/core/internal'
 import { inspect, type Ponytail } from '../ponytail.ts'
 import { addMissing, packagedFiles } from '../project/write.ts'
 import { outcome, usualLevel } from './set.ts'
-import { muted } from './status.ts'
 
 /** Makes the folder in the session's working directory, and overwrites nothing. */
 export function init(ponytail: Ponytail, agent: Agent, vendor: boolean): Report {

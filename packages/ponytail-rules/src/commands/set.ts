@@ -1,11 +1,20 @@
 import { join } from 'node:path'
-import { type Agent, type Block, estimateTokens, joinText, type Report, t, UserError } from '@dsh-lean/core/internal'
+import {
+  type Agent,
+  type Block,
+  estimateTokens,
+  joinText,
+  muted,
+  type Report,
+  t,
+  UserError,
+} from '@dsh-lean/core/internal'
 import { decide } from '../level/defaults.ts'
 import type { Level } from '../level/levels.ts'
 import { receipt } from '../level/session.ts'
 import { inspect, type Ponytail, type View } from '../ponytail.ts'
 import { writeState } from '../project/write.ts'
-import { describe, muted } from './status.ts'
+import { describe } from './status.ts'
 
 /** The level for a user who asks for the rules and names none. */
 export function usualLevel({ defaults }: Ponytail): Level {

@@ -1,8 +1,8 @@
-import { type Agent, type Report, t, workspaceOf } from '@dsh-lean/core/internal'
+import { type Agent, muted, type Report, t, workspaceOf } from '@dsh-lean/core/internal'
 import { PLUGIN } from '../name.ts'
 import { inspect, type Ponytail } from '../ponytail.ts'
 import type { SkillFile } from '../skills/files.ts'
-import { muted, skipped, whyNoSkills } from './status.ts'
+import { skipped, whyNoSkills } from './status.ts'
 
 export async function skills(ponytail: Ponytail, agent: Agent): Promise<Report> {
   const view = inspect(ponytail, agent)

@@ -3,6 +3,7 @@ import {
   type Block,
   estimateTokens,
   joinText,
+  muted,
   type Report,
   t,
   type Text,
@@ -11,10 +12,6 @@ import {
 import { decide, type Verdict } from '../level/defaults.ts'
 import { inspect, type Ponytail, type View } from '../ponytail.ts'
 import type { Route, RouteOf } from '../rules/delivery.ts'
-
-export function muted(text: Text): Block {
-  return { kind: 'text', text, tone: 'muted' }
-}
 
 export function describe({ level, source }: Verdict): Text {
   return joinText([level, t(', from ', '，来自 '), source])

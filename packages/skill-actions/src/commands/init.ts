@@ -3,7 +3,7 @@ import { cp } from 'node:fs/promises'
 import { findPackageJSON } from 'node:module'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { type Block, realPath, t, UserError } from '@dsh-lean/core/internal'
+import { type Block, muted, realPath, t, UserError } from '@dsh-lean/core/internal'
 import { aliasOf, MAX_NAME_LENGTH, NAME } from '../format/names.ts'
 import { loadSkill, MANIFEST } from '../format/skill.ts'
 import type { Services } from '../services.ts'
@@ -52,7 +52,7 @@ export function initCommand({ library, log }: Services): Command {
           `Also wrote an empty ${join(base, 'state')}, which keeps ponytail's rules on here.`,
           `另写入了空文件 ${join(base, 'state')}，使 ponytail 规则在此保持启用。`,
         )
-        blocks.push({ kind: 'text', text, tone: 'muted' })
+        blocks.push(muted(text))
       }
       await scaffold(folder, name)
       if (!isUsers)

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path'
-import { type Block, t, warning } from '@dsh-lean/core/internal'
+import { type Block, muted, t, warning } from '@dsh-lean/core/internal'
 import { TOOL } from '../config.ts'
 import type { Services } from '../services.ts'
 import type { Listing } from '../tool/listing.ts'
@@ -37,7 +37,7 @@ export function listCommand({ library }: Services, listing: Listing): Command {
         return { title: t('No skills are installed', '尚未安装技能'), blocks: [{ kind: 'text', text }, ...blocks] }
       }
       if (!listing.isListed(agent) && entries.some(({ skill }) => skill.actions.length > 0)) {
-        blocks.push({ kind: 'text', text: UNLISTED, tone: 'muted' })
+        blocks.push(muted(UNLISTED))
       }
       const head = [SKILL, t('State', '状态'), t('From', '来源'), t('Cause', '原因')]
       return {

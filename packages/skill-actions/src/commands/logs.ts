@@ -1,4 +1,4 @@
-import { t } from '@dsh-lean/core/internal'
+import { muted, t } from '@dsh-lean/core/internal'
 import type { Services } from '../services.ts'
 import type { Command } from './shared.ts'
 
@@ -21,7 +21,7 @@ export function logsCommand({ library, log }: Services): Command {
             rows: rows.reverse(),
             filterable: true,
           },
-          { kind: 'text', text: log.path, tone: 'muted' },
+          muted(log.path),
         ],
       }
     },

@@ -1,4 +1,13 @@
-import { type Args, type Block, type Context, t, UserError, warning, writeReachOf } from '@dsh-lean/core/internal'
+import {
+  type Args,
+  type Block,
+  type Context,
+  muted,
+  t,
+  UserError,
+  warning,
+  writeReachOf,
+} from '@dsh-lean/core/internal'
 import type { Skill } from '../format/skill.ts'
 import { entriesNamed, trustedEntry } from '../library/view.ts'
 import { type Params, typedValue } from '../run/params.ts'
@@ -40,7 +49,7 @@ export function runCommand(ctx: Context, { library, run }: Services): Command {
 
       const { outcomes, confined } = await run(plan, { agent, signal })
       const blocks = outcomes.flatMap(({ action, output, failure }): Block[] => [
-        failure ? warning(`${action}: ${failure}`) : { kind: 'text', text: action, tone: 'muted' },
+        failure ? warning(`${action}: ${failure}`) : muted(action),
         ...(output ? [{ kind: 'code' as const, text: output }] : []),
       ])
       const withheld = plan.grants.withheld.join(', ')

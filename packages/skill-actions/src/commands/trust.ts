@@ -1,4 +1,4 @@
-import { type Block, t, UserError, warning } from '@dsh-lean/core/internal'
+import { type Block, muted, t, UserError, warning } from '@dsh-lean/core/internal'
 import { entriesNamed } from '../library/view.ts'
 import { grantsOf } from '../run/grants.ts'
 import type { Services } from '../services.ts'
@@ -32,7 +32,7 @@ export function trustCommands({ library, log }: Services): Command[] {
         const undo = t(`To take this back: /skills untrust ${skill.name}`, `撤销：/skills untrust ${skill.name}`)
         return {
           title: t(`${skill.name} is trusted until its files change`, `已信任 ${skill.name}，直到其文件发生变化`),
-          blocks: [...blocks, ...(flagged ? [warning(UNCONFINED)] : []), { kind: 'text', text: undo, tone: 'muted' }],
+          blocks: [...blocks, ...(flagged ? [warning(UNCONFINED)] : []), muted(undo)],
         }
       },
     },

@@ -27,9 +27,9 @@ export function mountFailureHelp(ctx: Context, surfaces: Surfaces, gateway: Gate
     return gateway.carries(exec) || !surface.isListed(exec.name) ? surface.catalog.inherited.get(exec.name) : undefined
   }
 
-  function manualFor(exec: ToolExecution): string | undefined {
+  function manualFor(exec: ToolExecution, result: ToolExecutionResult): string | undefined {
     const { agent, name } = exec
-    if (!agent || exec.signal.aborted || !surfaces.isOn()) return undefined
+    if (!agent || exec.signal.aborted || !surfaces.isOn() || !hasFailed(exec, result)) return undefined
     const surface = surfaces.of(agent)
     const tool = surface.catalog.inherited.get(name)
     if (!tool) return undefined
@@ -52,8 +52,8 @@ export function mountFailureHelp(ctx: Context, surfaces: Surfaces, gateway: Gate
 
   ctx.on('tools/post-execute', async (exec, result, next) => {
     const decision = await next()
-    if (!hasFailed(exec, result) || decision.kind !== 'accept') return decision
-    const manual = contain(ctx, () => manualFor(exec))
+    if (decision.kind !== 'accept') return decision
+    const manual = contain(ctx, () => manualFor(exec, result))
     if (manual === undefined) return decision
     const { content = result.content, additionalContexts } = decision
     return { kind: 'accept', content: [...content, { type: 'text', text: `\n${manual}` }], additionalContexts }

@@ -1,12 +1,19 @@
 import { isRecord, type ToolSchema } from '@dsh-lean/core/internal'
 import { mapSchemas } from '../json-schema.ts'
 
+const written = new WeakMap<ToolSchema, string>()
+
 /** A tool's full text and schema on one line, less the keywords that say nothing to a caller. */
-export function manualOf({ name, description, parameters }: ToolSchema): string {
+export function manualOf(tool: ToolSchema): string {
+  const known = written.get(tool)
+  if (known) return known
+  const { name, description, parameters } = tool
   const lean = mapSchemas(withoutUnusedDefinitions(parameters), ({ $schema: _draft, title, ...schema }, key) =>
     typeof title === 'string' && key !== undefined && letters(title) !== letters(key) ? { title, ...schema } : schema,
   )
-  return JSON.stringify({ name, description, parameters: lean })
+  const manual = JSON.stringify({ name, description, parameters: lean })
+  written.set(tool, manual)
+  return manual
 }
 
 const letters = (text: string) => text.toLowerCase().replace(/[\s_-]/g, '')

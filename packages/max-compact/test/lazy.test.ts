@@ -115,6 +115,7 @@ test('keep, hide and default take names and globs, and the newest word wins', as
   const kept = [...RESIDENT.filter((name) => name !== 'glob'), 'job_list', 'job_output', 'todo_write']
   expect(toolNames(await firstRequest(rig()))).toEqual(kept.sort())
   expect(await session.command('/mc lazy keep todo_wrte')).toContain('Did you mean "todo_write"')
+  expect(await session.command('/mc lazy hide todo_wrte')).toContain('Did you mean "todo_write"')
   expect(await session.command('/mc lazy default job_list')).toContain('An earlier glob still decides for job_list')
   expect(await session.refusal('/mc lazy hide mc_call')).toContain('always resident')
   await session.command('/mc lazy default *')

@@ -62,6 +62,12 @@ test('the diet keeps the list of a rule, and cuts no clause inside brackets', ()
   expect(short.parameters.properties.script.description).toBe('Plain JavaScript text (await works; imports do not)')
 })
 
+test('a mention of the user does not cost a parameter its meaning', () => {
+  const since = { description: 'Start date in ISO 8601 format. Shown to the user. It has a long history.' }
+  const short = shorten({ name: 'run', description: 'Runs.', parameters: { properties: { since } } })
+  expect(short.parameters.properties.since.description).toBe('Start date in ISO 8601 format. Shown to the user.')
+})
+
 test('the index is bounded, and the same in any order', async () => {
   await fc.assert(
     fc.property(fc.uniqueArray(name, { maxLength: 400, size: 'max' }), (names) => {

@@ -65,12 +65,18 @@ function sentences(text: string): string[] {
   return all.map((sentence) => sentence.replace(/\s+/g, ' ').trim()).filter(Boolean)
 }
 
-/** A parameter keeps its policy, or else its first clause, unless that mostly repeats words already `said`. */
+/** A parameter keeps its rules. Unless one is surely policy, it keeps its first clause too. */
 function shortenParameter(description: string, said: string[]): string {
-  const all = sentences(description)
-  const policy = all.filter((sentence, place) => (place === 0 ? POLICY.test(sentence) : isRule(sentence)))
-  if (policy.length > 0) return policy.join(' ')
-  const clause = all[0]?.split(CLAUSE_END)[0]?.replace(/[.。]$/, '') ?? ''
+  const [lead = '', ...rest] = sentences(description)
+  const rules = rest.filter(isRule)
+  if (POLICY.test(lead)) return [lead, ...rules].join(' ')
+  if (rules.some((rule) => POLICY.test(rule))) return rules.join(' ')
+  return [firstClause(lead, said), rules.join(' ')].filter(Boolean).join('. ')
+}
+
+/** Empty if it mostly repeats words already `said`. */
+function firstClause(sentence: string, said: string[]): string {
+  const clause = sentence.split(CLAUSE_END)[0]?.replace(/[.。]$/, '') ?? ''
   const roots = rootsOf(clause)
   const news = roots.filter((root) => !said.includes(root))
   return news.length > roots.length / 2 || (news.length > 0 && MEASURE.test(clause)) ? clause : ''

@@ -25,7 +25,7 @@ export function residencyCommands(parts: Parts): Commands {
       return change(parts, agent, {
         title: joinText([done, patterns.join(', ')]),
         notes: [
-          ...unmatched(patterns, [...names, ...lazy.keep, ...lazy.hide]),
+          ...unmatched(patterns, verb === 'default' ? [...names, ...lazy.keep, ...lazy.hide] : names),
           ...overruled(after, verb, matching(patterns, names)),
         ],
         save: (draft, current) => void Object.assign(draft.lazy, revised(current.lazy, verb, patterns)),

@@ -39,6 +39,8 @@ describe('the first request', () => {
   test.each([
     ['修复这个报错', 'spec', ['edit', 'read'], /^You are a helpful software engineer assistant\.$/],
     ['Write a snake game', 'react', ['read', 'write'], /^You are a hands-on.*no scaffolding/],
+    ['这个脚本工具跑不起来了', 'spec', ['edit', 'read'], /^You are a helpful software engineer assistant\.$/],
+    ['Add a prefix option to the logger', 'react', ['read', 'write'], /^You are a hands-on.*no scaffolding/],
     ['hello there', 'weak', ['read'], /First decide whether/],
   ])('%s opens as %s, then widens once', async (message, mode, tools, persona) => {
     const session = await anchored(rig)

@@ -78,6 +78,11 @@ test('it works from a program in the code preset', async () => {
 })
 
 describe('files', () => {
+  test('one that holds three backticks gets a longer fence', async () => {
+    const { text } = await ask(project({ 'a.txt': '```\n' }), { files: named('a.txt') })
+    expect(text).toMatch(/\n````\w*\n1\| ```\n````\n/)
+  })
+
   test('a BOM and CRLF change nothing, and U+FFFD is text', async () => {
     const read = async (content: string) => (await ask(project({ 'a.txt': content }), { files: named('a.txt') })).text
     const clean = await read('one \ufffd\ntwo\n')

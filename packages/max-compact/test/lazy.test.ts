@@ -137,6 +137,16 @@ test('a server that connects late is announced once and found, and the index sta
   expect(toolIn(await firstRequest(rig()), 'mc_discover').description).toContain('mcp__late__*')
 })
 
+test('a schema that its server has changed is sent again', async () => {
+  const session = await rig().open()
+  const convert = (description: string) => [{ name: 'convert', description, inputSchema: city }]
+  const search = async () => (await session.say('find it', [discover('mcp__late__convert')])).results.at(-1)
+  late.offer(convert('Old words'))
+  await expect.poll(search).toContain('Schema given earlier in this conversation: mcp__late__convert')
+  late.offer(convert('New words'))
+  await expect.poll(search).toContain(`${schemaOf('mcp__late__convert')}"New words"`)
+})
+
 test('a change in mid-session says what it costs, and a slip gets the nearest subcommand', async () => {
   const session = await rig().open()
   await session.say('warm the cache')

@@ -107,6 +107,14 @@ describe('tool diet', () => {
     expect(results[2]).toContain(full('grep'))
   })
 
+  test.skipIf(process.platform === 'win32')("a sandbox denial brings the shell's full text", async () => {
+    await mc('tools diet')
+    const session = await rig().open()
+    await session.command('/permission read-only')
+    const { results } = await session.say('touch', [{ tool: SHELL, args: { command: 'touch x', description: 'Try' } }])
+    expect(results[0]).toMatch(/^\[sandbox: [^]*\{"name":"bash"/m)
+  })
+
   test("a shell's timeout brings its full text, and a command's exit code does not", async () => {
     await mc('tools diet')
     const shell = (command: string, timeoutMs?: number) => ({

@@ -52,6 +52,7 @@ test('settings of format 1 open whole', async () => {
     suspended: false,
     lazy: { enabled: true, mode: 'stable', keep: ['todo_*'], hide: ['glob'] },
     toolDiet: true,
+    sectionDiet: true,
     sections: [{ name: 'tool:read', scope: ['all'], rule: 'shadow', text: 'Stored section.' }],
     prompt: { text: 'Stored layer.', file: '', scope: ['all'] },
     persona: { text: 'Stored persona.', scope: ['mine'] },

@@ -91,6 +91,7 @@ test('doctor reports faults with file and line, collisions, interpreters, networ
   ]) {
     expect(report).toMatch(line)
   }
+  expect(await session.command('/skills')).toMatch(/x\.y \(x-y\) +shadowed.*bad +broken/s)
   expect(await session.command('/skills list')).toMatch(/x\.y \(x-y\) +shadowed.*bad +broken/s)
 })
 

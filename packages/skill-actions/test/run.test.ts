@@ -184,6 +184,14 @@ describe('results', () => {
     expect(await runSkill(session, { skill: 'chain', action: 'c' })).toBe('third')
   })
 
+  test('the same call fetches afresh', async () => {
+    writeScript(base, 'fresh', 'main.py', READ, grant({ read: ['./fresh.txt'] }))
+    for (const text of ['before', 'after']) {
+      writeFiles(rig.home.workspace, { 'fresh.txt': text })
+      expect(await call('fresh', 'fresh.txt')).toBe(text)
+    }
+  })
+
   test('long output is cut, and endless output is stopped', async () => {
     writeScript(base, 'long', 'main.py', 'print("日" * 1000)')
     expect(await call('long')).toBe(`${'日'.repeat(666)}\n[Cut: this is the first 2000 of 3000 bytes.]`)

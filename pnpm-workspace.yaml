@@ -3,21 +3,5 @@ packages:
 
 verifyDepsBeforeRun: error
 
-allowBuilds:
-  '@deepseek-ai/dsh-subprocess-local': true
-  '@google/genai': false
-  koffi: true
-  node-pty: true
-  protobufjs: false
-
-# The Cordis releases that DSH 0.1.0-rc.8 shipped with. On later ones `dsh web`
-# dies with "requires the Cordis HMR service".
-overrides:
-  '@deepseek-ai/cordis': 4.0.1
-  '@deepseek-ai/cordis-plugin-group': 1.0.1
-  '@deepseek-ai/cordis-plugin-hmr': 1.0.16
-  '@deepseek-ai/cordis-plugin-include': 1.0.6
-  '@deepseek-ai/cordis-plugin-loader': 1.0.2
-  '@deepseek-ai/cordis-plugin-timer': 1.1.3
-  '@deepseek-ai/cosmokit': 1.8.2
-  '@deepseek-ai/schemastery': 3.18.1
+# The host's packages are installed only for their types, so their peers are not needed.
+autoInstallPeers: false

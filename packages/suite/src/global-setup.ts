@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { installHost } from '@dsh-lean/testkit'
 import type { TestProject } from 'vitest/node'
 
 declare module 'vitest' {
@@ -10,7 +11,8 @@ declare module 'vitest' {
   }
 }
 
-export function setup(project: TestProject): () => void {
+export async function setup(project: TestProject): Promise<() => void> {
+  await installHost()
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'dsh-lean-run-')))
   project.provide('runFolder', folder)
   return () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 })

@@ -1,63 +1,74 @@
 import { randomUUID } from 'node:crypto'
-import { EventEmitter, once } from 'node:events'
-
-/** Something that the host pushes to a page. */
-export interface Frame {
-  rpcId: string
-  payload: { type: string; sessionId?: string } & Record<string, unknown>
-}
+import { once } from 'node:events'
+import { WebSocket } from 'ws'
 
 /** The web host's API, as its own page uses it. */
 export interface Api {
-  /** A method of the host, or with a leading slash a plugin's `<channel>/<endpoint>`. */
+  /** Posts to `/api/<method>`. A plugin's endpoint is `dsh-lean/<plugin>/<endpoint>`. */
   rpc<Value = unknown>(method: string, payload?: unknown): Promise<Value>
-  /** Answers an approval or a question. */
-  respond(frame: Frame, value: unknown): Promise<void>
-  frames: EventEmitter<{ frame: [Frame] }>
+  /** Calls a method of the host with its named arguments. */
+  call<Value = unknown>(method: string, args?: object): Promise<Value>
+  /** Passes each item of a stream to `listener`, until the result is disposed. */
+  stream<Item>(method: string, args: object, listener: (item: Item) => void, fail: (error: Error) => void): Disposable
+  /** Fetches a path of the host, signed in. */
+  get(path: string): Promise<Response>
   close(): void
 }
 
-/** Later hosts print an address with a token, which a visit turns into a cookie. */
-async function signIn(address: URL): Promise<string | undefined> {
-  if (!address.searchParams.has('token')) return undefined
-  const { headers } = await fetch(address, { redirect: 'manual' })
-  return headers.getSetCookie()[0]?.split(';')[0]
+interface Frame {
+  type: 'item' | 'end' | 'error'
+  streamId: string
+  value?: unknown
+  error?: unknown
 }
 
-/** Those hosts have another API too, so on them only plugins' channels answer, and no frames come. */
+/** `address` is the one that the host printed. A visit turns its token into a cookie. */
 export async function connect(address: string): Promise<Api> {
-  const url = new URL(address).origin
-  const cookie = await signIn(new URL(address))
+  const { origin } = new URL(address)
+  const visit = await fetch(address, { redirect: 'manual' })
+  const cookie = visit.headers.getSetCookie()[0]?.split(';')[0] ?? ''
 
-  async function post(path: string, body: object): Promise<unknown> {
-    const headers = { 'content-type': 'application/json', ...(cookie && { cookie }) }
-    const response = await fetch(url + path, { method: 'POST', headers, body: JSON.stringify(body) })
-    if (!response.ok) throw new Error(`${path}: HTTP ${response.status}`)
-    return response.json()
+  const streams = new Map<string, (frame: Frame) => void>()
+  const socket = new WebSocket(`${origin.replace('http', 'ws')}/api/remote.mux`, { headers: { cookie } })
+  socket.on('message', (data: Buffer) => {
+    const frame = JSON.parse(data.toString()) as Frame
+    streams.get(frame.streamId)?.(frame)
+  })
+  socket.on('close', () => {
+    for (const [streamId, take] of streams) take({ type: 'error', streamId, error: 'the host has gone' })
+  })
+  await once(socket, 'open')
+
+  async function rpc<Value>(method: string, payload: unknown = null): Promise<Value> {
+    const response = await fetch(`${origin}/api/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', cookie },
+      body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
+    })
+    if (!response.ok) throw new Error(`${method}: HTTP ${response.status}`)
+    const { result } = (await response.json()) as { result: { ok: boolean; value: Value; error: unknown } }
+    if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)
+    return result.value
   }
 
-  const frames: Api['frames'] = new EventEmitter<{ frame: [Frame] }>().setMaxListeners(0)
-  const socket = cookie ? undefined : new WebSocket(`${url.replace('http', 'ws')}/api/events.mux`)
-  socket?.addEventListener('message', ({ data }) => frames.emit('frame', JSON.parse(String(data)) as Frame))
-  if (socket) await once(socket, 'open')
-
   return {
-    frames,
-    async rpc<Value>(method: string, payload: unknown = {}) {
-      const path = method.startsWith('/') ? method : `/api/${method}`
-      const message = {
-        type: 'client-request',
-        rpcId: randomUUID(),
-        method: path.split('/').slice(2).join('/'),
-        payload,
+    rpc,
+    call: (method, args = {}) => rpc(method, { args }),
+    stream(endpoint, args, listener, fail) {
+      const streamId = randomUUID()
+      streams.set(streamId, ({ type, value, error }) => {
+        if (type === 'item') listener(value as never)
+        if (type === 'error') fail(new Error(`${endpoint}: ${JSON.stringify(error)}`))
+      })
+      socket.send(JSON.stringify({ type: 'open', streamId, endpoint, payload: { args } }))
+      return {
+        [Symbol.dispose]() {
+          streams.delete(streamId)
+          socket.send(JSON.stringify({ type: 'cancel', streamId }), () => {})
+        },
       }
-      const { result } = (await post(path, message)) as { result: { ok: boolean; value: Value; error: unknown } }
-      if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)
-      return result.value
     },
-    async respond({ rpcId }, value) {
-      await post('/api/respond', { type: 'client-response', rpcId, result: { ok: true, value } })
-    },
-    close: () => socket?.close(),
+    get: (path) => fetch(origin + path, { headers: { cookie } }),
+    close: () => socket.terminate(),
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
-import type { Locator, Page } from 'playwright-core'
+import type { BrowserContextOptions, Locator, Page } from 'playwright-core'
 import which from 'which'
-import { REPO_ROOT } from './home.ts'
+import { REPO_ROOT } from './files.ts'
 import type { Rig } from './rig.ts'
 
 /** The host's web UI in Chromium, on a blank session. */
@@ -9,13 +9,18 @@ export interface WebPage extends AsyncDisposable {
   page: Page
   /** Types a message or a command into the composer and sends it. */
   send(line: string): Promise<void>
-  /** The newest dsh-lean card. */
+  /** The newest dsh-lean card that is not folded away. */
   card(): Locator
+  /** Goes to the entry with this title on the host's Plugins page. */
+  openPlugin(title: string): Promise<void>
   /** Saves `.screenshots/<name>.png`, of `target` or the whole page. */
   screenshot(name: string, target?: Locator): Promise<void>
   /** Uncaught errors of the page. */
   errors: Error[]
 }
+
+const SEND_TIMEOUT_MS = 30_000
+const ENTER_AGAIN_MS = 500
 
 function findChromium(): string {
   const names = [process.env.CHROMIUM_PATH, 'google-chrome', 'chromium', 'chromium-browser']
@@ -26,10 +31,10 @@ function findChromium(): string {
 
 export async function openPage(
   rig: Pick<Rig, 'host' | 'home'>,
-  options: { locale?: string; colorScheme?: 'light' | 'dark'; deviceScaleFactor?: number } = {},
+  options: Pick<BrowserContextOptions, 'locale' | 'colorScheme' | 'deviceScaleFactor' | 'viewport'> = {},
 ): Promise<WebPage> {
   const { chromium } = await import('playwright-core')
-  await rig.host.api.rpc('workspace.create', { path: rig.home.workspace })
+  await rig.host.api.call('workspace/create', { request: { path: rig.home.workspace } })
   const browser = await chromium.launch({
     executablePath: findChromium(),
     args: ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
@@ -37,8 +42,8 @@ export async function openPage(
   const page = await browser.newPage({
     locale: 'en-US',
     colorScheme: 'light',
+    viewport: { width: 1280, height: 800 },
     ...options,
-    viewport: { width: 1200, height: 1100 },
     permissions: ['clipboard-read', 'clipboard-write'],
   })
   const errors: Error[] = []
@@ -47,7 +52,7 @@ export async function openPage(
   // A new home greets its first visitor with a notice.
   await page.addLocatorHandler(page.getByRole('button', { name: /^(Continue|继续)$/ }), (button) => button.click())
   await page.goto(rig.host.url)
-  const composer = page.locator('textarea:enabled:not([readonly])').last()
+  const composer = page.locator('[data-composer-input][contenteditable=true]').last()
   await composer.click()
 
   return {
@@ -57,12 +62,21 @@ export async function openPage(
       await composer.click()
       await composer.fill(line)
       // For a bare command the first Enter only picks it from the menu.
-      for (let presses = 0; presses < 20 && (await composer.inputValue()) !== ''; presses += 1) {
+      for (const deadline = Date.now() + SEND_TIMEOUT_MS; Date.now() < deadline;) {
         await composer.press('Enter')
-        await page.waitForTimeout(250)
+        const emptied = composer.filter({ hasNotText: /\S/ }).waitFor({ timeout: ENTER_AGAIN_MS })
+        if (await emptied.then(() => true).catch(() => false)) return
       }
+      throw new Error(`the composer did not send "${line}"`)
     },
-    card: () => page.locator('.lean-card').last(),
+    card: () => page.locator('.lean-card').filter({ visible: true }).last(),
+    async openPlugin(title) {
+      await page
+        .getByRole('button', { name: /^(Plugins|插件)$/ })
+        .first()
+        .click()
+      await page.getByText(title, { exact: true }).first().click()
+    },
     async screenshot(name, target) {
       await (target ?? page).screenshot({ path: join(REPO_ROOT, '.screenshots', `${name}.png`) })
     },

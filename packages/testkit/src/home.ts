@@ -1,18 +1,15 @@
 import { execFile } from 'node:child_process'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { delimiter, join, resolve, sep } from 'node:path'
 import { promisify } from 'node:util'
 import { stringify } from 'yaml'
+import { REPO_ROOT, writeFiles } from './files.ts'
+import { CACHE, DSH_BIN } from './wheel/install.ts'
 
-export const REPO_ROOT: string = resolve(import.meta.dirname, '../../..')
-
-/** The entry script of the installed host. */
-export const DSH_BIN: string = join(
-  dirname(createRequire(import.meta.url).resolve('@deepseek-ai/dsh/package.json')),
-  'lib/bin.js',
-)
+/** Keeps a process from connecting to anything but 127.0.0.1. */
+export const LOOPBACK_ONLY: URL = new URL('preload/loopback-only.ts', import.meta.url)
+const NO_ORPHAN = new URL('preload/no-orphan.ts', import.meta.url)
 
 /** A row that is added to the profile. A `name` that is a file URL loads a plugin written for the test. */
 export interface Row {
@@ -42,6 +39,8 @@ export interface HomeOptions extends Layer {
   bin?: string
   /** Modules that run in the host's process before it does. */
   preload?: URL[]
+  /** Lets the host reach other addresses than 127.0.0.1, for a real model. */
+  online?: boolean
 }
 
 /** A DSH home, a user's home and a workspace that share nothing with the machine's own. */
@@ -62,23 +61,25 @@ export interface Home {
   remove(): void
 }
 
-export function writeFiles(folder: string, files: Record<string, string | Uint8Array>): void {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true })
-    writeFileSync(join(folder, path), content)
-  }
-}
-
 const NOWHERE = 'http://127.0.0.1:9'
+
+/** A proxy on loopback would carry requests out. */
+const PROXY = /^(https?|all)_proxy$/i
+
+function without(env: NodeJS.ProcessEnv, names: RegExp): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)))
+}
 
 export async function createHome(options: HomeOptions = {}): Promise<Home> {
   const { profile = 'web', root = realpathSync.native(mkdtempSync(join(tmpdir(), 'dsh-lean-'))) } = options
-  const { bin = DSH_BIN, preload = [] } = options
+  const { bin = DSH_BIN } = options
+  const preload = [NO_ORPHAN, ...(options.online ? [] : [LOOPBACK_ONLY]), ...(options.preload ?? [])]
   const [dshHome, userHome, workspace] = [join(root, 'dsh'), join(root, 'user'), join(root, 'workspace')]
   for (const folder of [dshHome, userHome, workspace]) mkdirSync(folder, { recursive: true })
 
   const hostEnv = (modelUrl: string) => ({
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(DSH|DEEPSEEK|PONYTAIL)_/.test(name))),
+    ...without(process.env, /^(DSH|DEEPSEEK|PONYTAIL)_/),
+    NODE_COMPILE_CACHE: join(CACHE, 'compiled'),
     DSH_HOME: dshHome,
     DSH_TELEMETRY_DISABLED: '1',
     DSH_TELEMETRY_MODE: 'DISABLED',
@@ -96,7 +97,7 @@ export async function createHome(options: HomeOptions = {}): Promise<Home> {
     profile,
     launch: [...preload.flatMap(({ href }) => ['--import', href]), bin, '--profile', profile],
     env: (modelUrl) => ({
-      ...hostEnv(modelUrl),
+      ...without(hostEnv(modelUrl), PROXY),
       HOME: userHome,
       USERPROFILE: userHome,
       APPDATA: join(userHome, 'AppData'),
@@ -108,7 +109,7 @@ export async function createHome(options: HomeOptions = {}): Promise<Home> {
         verb === 'add' ? ['--prefer-offline', ...plugins.map(toSpec)] : plugins.map((name) => `@dsh-lean/${name}`)
       // pnpm keeps the real user's home, where its registry settings and its store are.
       await promisify(execFile)(process.execPath, [bin, 'plugin', '--profile', profile, verb, ...args], {
-        env: hostEnv(NOWHERE),
+        env: { ...hostEnv(NOWHERE), PATH: userPath() },
       })
     },
     patch({ config = {}, rows = [], disable = [] }, file = 'cordis.patch.yml') {
@@ -129,6 +130,12 @@ export async function createHome(options: HomeOptions = {}): Promise<Home> {
   if (options.config ?? options.rows ?? options.disable) home.patch(options)
   writeFiles(workspace, options.files ?? {})
   return home
+}
+
+/** The PATH less the checkout's own tools, which a user's install does not have. */
+function userPath(): string {
+  const folders = (process.env.PATH ?? '').split(delimiter)
+  return folders.filter((folder) => !resolve(folder).startsWith(REPO_ROOT + sep)).join(delimiter)
 }
 
 function toSpec(plugin: string): string {

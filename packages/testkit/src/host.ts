@@ -5,13 +5,19 @@ import type { Home } from './home.ts'
 
 /** A running `dsh web`. */
 export interface Host {
+  /** The address that it printed, with the token that signs a browser in. */
   url: string
   port: number
   api: Api
   /** All that it has printed. */
   log(): string
+  /** The lines of that which a healthy stock host does not print. */
+  complaints(): string[]
   stop(signal?: NodeJS.Signals): Promise<void>
 }
+
+/** The wheel lacks a package that `office-to-pdf` needs, and the host says so at each start. */
+const ORDINARY_LINE = /^$|^dsh web: |^dsh: warning: 1 entry did not activate|^office-to-pdf |^\s+at /
 
 /** Starts the real host on loopback. Rejects with its output if it exits first, as it does on bad config. */
 export async function startHost(home: Home, env: NodeJS.ProcessEnv, port = 0): Promise<Host> {
@@ -36,6 +42,7 @@ export async function startHost(home: Home, env: NodeJS.ProcessEnv, port = 0): P
     port: Number(new URL(url).port),
     api,
     log: () => log,
+    complaints: () => log.split('\n').filter((line) => !ORDINARY_LINE.test(line)),
     async stop(signal = 'SIGTERM') {
       api.close()
       child.kill(signal)

@@ -41,6 +41,11 @@ export function cachedPart(previous: ModelRequest | undefined, request: ModelReq
   return stored.every((part, index) => part === sent[index]) ? stored : []
 }
 
+/** How many requests do not begin with the whole of the one before. */
+export function cacheBreaks(requests: readonly ModelRequest[]): number {
+  return requests.filter((request, index) => index > 0 && cachedPart(requests[index - 1], request).length === 0).length
+}
+
 /** Input tokens of a session that starts with a cold cache. */
 export function billedInput(requests: readonly ModelRequest[]): { hit: number; miss: number } {
   const hit = total(requests.flatMap((request, index) => cachedPart(requests[index - 1], request)))

@@ -5,8 +5,7 @@ import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { cachedPart, rendered } from './meters.ts'
 import type { ModelRequest } from './request.ts'
-import { chatCompletions } from './wire/chat-completions.ts'
-import { messages as messagesApi } from './wire/messages.ts'
+import { parseRequest, streamAnswer } from './wire.ts'
 
 interface Call {
   tool: string
@@ -14,6 +13,8 @@ interface Call {
   args?: object | string
   /** Words that come before the call. */
   say?: string
+  /** Reasoning that comes before those words. */
+  think?: string
 }
 
 /** Words, a tool call, parallel calls, or an HTTP failure. */
@@ -34,7 +35,8 @@ export interface Model {
   stop(): void
 }
 
-const CHARS_PER_TOKEN = 4
+/** The usage that the model reports need only be plausible, and the tokenizer is slow. */
+const roughTokens = (parts: string[]) => Math.round(parts.join('').length / 4)
 
 /** A model on loopback. `improvise` answers the conversations that have no script. */
 export async function startModel(improvise: (request: ModelRequest) => Reply = () => 'done'): Promise<Model> {
@@ -54,8 +56,8 @@ export async function startModel(improvise: (request: ModelRequest) => Reply = (
   }
 
   async function serve(incoming: IncomingMessage, response: ServerResponse) {
-    const wire = /\/messages(\?|$)/.test(incoming.url ?? '') ? messagesApi : chatCompletions
-    const request = wire.parse(await text(incoming))
+    if (!/\/messages(\?|$)/.test(incoming.url ?? '')) return void response.writeHead(404).end()
+    const request = parseRequest(await text(incoming))
     const previous = requests.at(-1)
     const reply = await replyTo(request)
     if (typeof reply === 'object' && 'status' in reply) {
@@ -63,8 +65,9 @@ export async function startModel(improvise: (request: ModelRequest) => Reply = (
       return
     }
     const calls = typeof reply === 'string' ? [] : [reply].flat()
-    const hit = Math.round(cachedPart(previous, request).join('').length / CHARS_PER_TOKEN)
-    const body = wire.stream({
+    const hit = roughTokens(cachedPart(previous, request))
+    const body = streamAnswer({
+      reasoning: calls[0]?.think ?? '',
       text: typeof reply === 'string' ? reply : (calls[0]?.say ?? ''),
       calls: calls.map(({ tool, args = {} }) => ({
         // A session can outlive this process, and the web UI fails on an id that comes twice.
@@ -72,7 +75,7 @@ export async function startModel(improvise: (request: ModelRequest) => Reply = (
         name: tool,
         json: typeof args === 'string' ? args : JSON.stringify(args),
       })),
-      usage: { hit, miss: Math.round(rendered(request).join('').length / CHARS_PER_TOKEN) - hit },
+      usage: { hit, miss: roughTokens(rendered(request)) - hit, output: roughTokens([JSON.stringify(reply)]) },
     })
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(body)
   }

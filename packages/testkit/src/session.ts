@@ -1,6 +1,11 @@
-import type { Api, Frame } from './api.ts'
+import { randomUUID } from 'node:crypto'
+import type { Api } from './api.ts'
 import type { Model, Script } from './model.ts'
 import type { ModelRequest } from './request.ts'
+
+/** Flash, the host's default, takes added tools and system text in its history. Pro takes neither. */
+export const MODELS = { flash: 'deepseek-flash', pro: 'deepseek-v4-pro' } as const
+export type ModelKind = keyof typeof MODELS
 
 interface HostEvent {
   type: string
@@ -11,6 +16,7 @@ interface HostEvent {
 interface Approval {
   toolName: string
   reason?: string
+  displayReason?: unknown
 }
 
 interface Turn {
@@ -40,69 +46,90 @@ export interface Session {
   command(line: string): Promise<string>
   /** Runs a slash command that must fail, and returns its text. */
   refusal(line: string): Promise<string>
+  /** Switches the model. As in the web UI, the host may keep that choice for later sessions. */
+  use(model: ModelKind): Promise<void>
   events(): Promise<HostEvent[]>
   fork(): Promise<Session>
   cancel(): Promise<void>
+}
+
+type LogItem = { type: 'snapshot'; records: { event: HostEvent }[] } | { type: 'event'; event: HostEvent }
+
+interface Interaction {
+  type: string
+  clientId: string
+  event: string
+  eventId: string
+  agentId: string
+  request: Approval & { questions: { id: string; options?: { label: string }[] }[] }
 }
 
 const TURN_TIMEOUT_MS = 90_000
 
 /** A handle on one conversation. It follows `api()` across restarts of the host, which resume it. */
 export function attachSession(api: () => Api, model: Model, sessionId: string): Session {
+  const request = <Value>(method: string, fields: object = {}) =>
+    api().call<Value>(`session/${method}`, { request: { sessionId, ...fields } })
+
+  function follow(maxMessages: number, listener: (item: LogItem) => void, fail: (error: Error) => void) {
+    const address = { kind: 'session', sessionId }
+    return api().stream('session/follow', { request: { address, maxMessages } }, listener, fail)
+  }
+
   async function run(line: string, expected: string): Promise<string> {
-    const args = { agentId: sessionId, line, images: [] }
-    const done = await api().rpc<{ result: { kind: string; text?: string } } | undefined>('commands/execute', { args })
+    const args = { agentId: sessionId, line, submittedAttachments: [] }
+    const done = await api().call<{ result: { kind: string; text?: string } } | undefined>('commands/execute', args)
     if (!done) throw new Error(`${line}: no such command`)
     if (done.result.kind !== expected) throw new Error(`${line}: ${done.result.kind}: ${done.result.text}`)
     return done.result.text ?? ''
   }
 
+  function actAsUser(approve: boolean, approvals: Approval[], fail: (error: Error) => void) {
+    let clientId = ''
+    function answer(item: Interaction) {
+      if (item.type === 'ready') clientId = item.clientId
+      if (item.type !== 'waterfall' || item.agentId !== sessionId) return
+      const isApproval = item.event === 'approval/request'
+      if (isApproval) approvals.push(item.request)
+      const value = isApproval ? (approve ? 'allowed-once' : 'rejected') : firstOptions(item.request)
+      api()
+        .call('$events/result', { clientId, eventId: item.eventId, outcome: { kind: 'result', value } })
+        .catch(fail)
+    }
+    return api().stream('$events', {}, answer, fail)
+  }
+
   async function say(message: string, script: Script = [], { approve = false, mayFail = false }: SayOptions = {}) {
     const seen = model.on(message, script)
     const approvals: Approval[] = []
-    const ended = Promise.withResolvers<{ kind: string }>()
-    const timer = setTimeout(() => ended.reject(new Error(`"${message}": the turn did not end`)), TURN_TIMEOUT_MS)
-
-    function actAsUser(frame: Frame) {
-      const { payload } = frame
-      if (payload.sessionId !== sessionId) return
-      if (payload.type === 'approval/requested') {
-        approvals.push(payload as unknown as Approval)
-        const outcome = approve ? 'allowed-once' : 'rejected'
-        void api().respond(frame, { sessionId, approvalId: payload.approvalId, outcome })
-      } else if (payload.type === 'question/requested') {
-        const questions = payload.questions as { id: string; options?: { label: string }[] }[]
-        const answers = questions.map(({ id, options = [] }) => ({
-          id,
-          selected: options.slice(0, 1).map(({ label }) => label),
-        }))
-        void api().respond(frame, { sessionId, answer: { answers } })
-      } else if (payload.type === 'session/event') {
-        const event = payload.event as HostEvent
-        if (event.type === 'user/message' && JSON.stringify(event.data.source).includes('"user"')) started = true
-        const reason = event.data.reason as { kind: string }
-        // A turn that the host began by itself, for a job's notice say, may end before ours starts.
-        if (event.type === 'turn/end' && (started || reason.kind !== 'completed')) ended.resolve(reason)
-      }
-    }
-
+    const { promise: ended, resolve, reject } = Promise.withResolvers<{ kind: string }>()
+    const limit = TURN_TIMEOUT_MS + 1000 * script.length
+    using _timer = setTimeout(() => reject(new Error(`"${message}": the turn did not end`)), limit)
     let started = false
-    const { frames } = api()
-    frames.on('frame', actAsUser)
-    try {
-      await api().rpc('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text: message }] })
-      const reason = await ended.promise
-      const [first, last] = [seen[0], seen.at(-1)]
-      if (!first || !last || (reason.kind !== 'completed' && !mayFail)) {
-        throw new Error(`"${message}": the turn ended after ${seen.length} requests with ${JSON.stringify(reason)}`)
+
+    function watch(item: LogItem) {
+      if (item.type === 'snapshot') {
+        const content = [{ type: 'text', text: message }]
+        request('prompt', { requestId: randomUUID(), mode: 'queue', content }).catch(reject)
+        return
       }
-      const added = last.messages.slice(last.messages.findLastIndex(({ text }) => text === message) + 1)
-      const results = added.filter(({ role }) => role === 'tool').map(({ text }) => text)
-      return { requests: [...seen], first, last, results, approvals, end: reason.kind }
-    } finally {
-      clearTimeout(timer)
-      frames.off('frame', actAsUser)
+      const { type, data } = item.event
+      if (type === 'user/message' && (data.source as { kind: string }).kind === 'user') started = true
+      const reason = data.reason as { kind: string }
+      // A turn that the host began by itself, for a job's notice say, may end before ours starts.
+      if (type === 'turn/end' && (started || reason.kind !== 'completed')) resolve(reason)
     }
+
+    using _user = actAsUser(approve, approvals, reject)
+    using _log = follow(1, watch, reject)
+    const reason = await ended
+    const [first, last] = [seen[0], seen.at(-1)]
+    if (!first || !last || (reason.kind !== 'completed' && !mayFail)) {
+      throw new Error(`"${message}": the turn ended after ${seen.length} requests with ${JSON.stringify(reason)}`)
+    }
+    const added = last.messages.slice(last.messages.findLastIndex(({ text }) => text === message) + 1)
+    const results = added.filter(({ role }) => role === 'tool').map(({ text }) => text)
+    return { requests: [...seen], first, last, results, approvals, end: reason.kind }
   }
 
   return {
@@ -110,19 +137,20 @@ export function attachSession(api: () => Api, model: Model, sessionId: string): 
     say,
     command: (line) => run(line, 'success'),
     refusal: (line) => run(line, 'error'),
+    use: (kind) => request('selectModel', { provider: 'deepseek-official', model: MODELS[kind] }),
     async events() {
-      const page = await api().rpc<{ events: { event: HostEvent }[] }>('session.history', {
-        sessionId,
-        maxMessages: 100_000,
-      })
-      return page.events.map(({ event }) => event)
+      const { promise, resolve, reject } = Promise.withResolvers<HostEvent[]>()
+      const take = (item: LogItem) => item.type === 'snapshot' && resolve(item.records.map(({ event }) => event))
+      using _ = follow(100_000, take, reject)
+      return await promise
     },
-    async fork() {
-      const child = await api().rpc<{ sessionId: string }>('session.fork', { sessionId })
-      return attachSession(api, model, child.sessionId)
-    },
-    async cancel() {
-      await api().rpc('session.cancel', { sessionId })
-    },
+    fork: async () => attachSession(api, model, (await request<{ sessionId: string }>('fork')).sessionId),
+    cancel: () => request('cancel'),
+  }
+}
+
+function firstOptions({ questions }: Interaction['request']) {
+  return {
+    answers: questions.map(({ id, options = [] }) => ({ id, selected: options.slice(0, 1).map(({ label }) => label) })),
   }
 }

@@ -1,7 +1,8 @@
 // `npm start`: the real `dsh web` with every plugin, in a home of its own. An argument moves that home.
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { createHome, REPO_ROOT } from '../home.ts'
+import { REPO_ROOT } from '../files.ts'
+import { createHome } from '../home.ts'
 import { startHost } from '../host.ts'
 import { fiveServers } from '../mcp/rows.ts'
 import { PLUGINS } from '../plugins.ts'

@@ -11,5 +11,5 @@ export function evaluate<Result, Arg = undefined>(
   inHost: (ctx: Context, arg: Arg) => Result,
   arg?: Arg,
 ): Promise<Awaited<Result>> {
-  return rig.host.api.rpc('/probe/evaluate', { source: String(inHost), arg })
+  return rig.host.api.rpc('probe/evaluate', { source: String(inHost), arg })
 }

@@ -7,20 +7,20 @@ const ROOT = Symbol.for('cordis.root')
 interface Context {
   root: unknown
   [ROOT]?: unknown
-  connection: { rpc: { handle(channel: string, handler: Handler, options: { authority: string }): void } }
+  connection: { fetch: { register(route: object): void } }
 }
-type Handler = (endpoint: string, payload: { source: string; arg: unknown }) => Promise<unknown>
 
-export const inject: string[] = ['connection', 'webServer']
+export const inject: string[] = ['connection']
 
 export function apply(ctx: Context): void {
-  const handler: Handler = async (_, { source, arg }) => {
+  async function fetch(request: Request): Promise<Response> {
+    const { payload } = (await request.json()) as { payload: { source: string; arg: unknown } }
     try {
-      const run = runInThisContext(`(${source})`) as (root: unknown, arg: unknown) => unknown
-      return { ok: true, value: (await run(ctx[ROOT] ?? ctx.root, arg)) ?? null }
+      const run = runInThisContext(`(${payload.source})`) as (root: unknown, arg: unknown) => unknown
+      return Response.json({ result: { ok: true, value: (await run(ctx[ROOT] ?? ctx.root, payload.arg)) ?? null } })
     } catch (error) {
-      return { ok: false, error: { code: 'internal', message: String(error), details: {} } }
+      return Response.json({ result: { ok: false, error: String(error) } })
     }
   }
-  ctx.connection.rpc.handle('/probe', handler, { authority: 'loopback' })
+  ctx.connection.fetch.register({ path: '/api/probe/evaluate', methods: ['POST'], requestBody: 'buffered', fetch })
 }

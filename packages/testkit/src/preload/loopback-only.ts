@@ -1,4 +1,4 @@
-// Runs in the checked host's process. Later hosts upload logs and look for updates, at addresses that we cannot know.
+// Runs in the host's process. No variable moves the addresses of its web tools, market and accounts.
 import { Socket } from 'node:net'
 
 const connect = Reflect.get(Socket.prototype, 'connect') as (this: Socket, ...args: unknown[]) => Socket
@@ -17,6 +17,6 @@ function hostIn(args: unknown[]): string | undefined {
 Socket.prototype.connect = function (this: Socket, ...args: unknown[]) {
   const host = hostIn(args)
   if (host === undefined || host === '127.0.0.1') return connect.apply(this, args)
-  process.nextTick(() => this.destroy(new Error(`check-host allows only 127.0.0.1, not ${host}`)))
+  process.nextTick(() => this.destroy(new Error(`a host under test may reach only 127.0.0.1, not ${host}`)))
   return Object.assign(this, { connecting: true })
 }

@@ -1,7 +1,7 @@
 import { hostHalf } from '../../tsdown.base.ts'
 
 export default [
-  { ...hostHalf, entry: ['src/index.ts', 'src/internal.ts'] },
+  { ...hostHalf, entry: ['src/index.ts', 'src/internal.ts', 'src/messages.ts'] },
   {
     ...hostHalf,
     entry: { client: 'src/client/index.ts' },

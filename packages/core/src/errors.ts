@@ -16,6 +16,11 @@ export function causeOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+/** An error's message, in both languages if it has them. */
+export function textOfError(error: unknown): Text {
+  return error instanceof UserError ? error.text : causeOf(error)
+}
+
 /** Tells the user at the terminal too: a stock host gives its logger nowhere to print. */
 export function logWarning(ctx: Context, message: string): void {
   ctx.logger.warn(message)

@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from 'node:fs'
-import { mkdir } from 'node:fs/promises'
+import { mkdir, mkdtemp, rmdir } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { causeOf } from './errors.ts'
+import { causeOf, UserError } from './errors.ts'
+import { messages } from './locales/index.ts'
 
 /** A regular file's text, without BOM and with `\n` line ends. Throws the cause when it is unfit or past `maxBytes`. */
 export function readText(path: string, maxBytes: number): string {
@@ -62,10 +63,20 @@ export async function writeAtomic(path: string, data: string | Uint8Array, mode 
 /** A holder refreshes its lock; one that has been silent this long was killed. */
 const STALE_LOCK_MS = 5000
 
+/** The lock takes any failure for a busy lock and keeps trying, so a read-only or full disk is found out first. */
+async function requireWritable(path: string): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 })
+    await rmdir(await mkdtemp(`${path}.`))
+  } catch (error) {
+    throw new UserError(messages.cannotWrite(dirname(path), (error as NodeJS.ErrnoException).code ?? causeOf(error)))
+  }
+}
+
 /** Runs `work` while no other process or caller holds the lock on `path`. */
 export async function withLock<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
   const { lock } = await import('proper-lockfile')
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 })
+  await requireWritable(path)
   const release = await lock(path, {
     realpath: false,
     stale: STALE_LOCK_MS,

@@ -1,6 +1,5 @@
-import { createRequire } from 'node:module'
-import type * as Yaml from 'yaml'
 import { causeOf } from './errors.ts'
+import { loadYaml } from './yaml.ts'
 
 export interface Frontmatter {
   data: Record<string, unknown>
@@ -29,8 +28,7 @@ export function parseFrontmatter(text: string): Frontmatter {
   const closing = CLOSING.exec(text)
   if (!closing) throw new FrontmatterError(1, 'no line of --- and nothing else closes the frontmatter')
 
-  // Loaded on first use, to keep it out of the host's boot.
-  const { isMap, isScalar, parseDocument } = createRequire(import.meta.url)('yaml') as typeof Yaml
+  const { isMap, isScalar, parseDocument } = loadYaml()
   // To YAML the opening line starts a document, so offsets are those of the file.
   const document = parseDocument(text.slice(0, closing.index + 1), { prettyErrors: false })
   const lineAt = (offset: number) => text.slice(0, offset).split('\n').length

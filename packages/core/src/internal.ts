@@ -1,7 +1,7 @@
 export { type Args, parseArgs } from './command/args.ts'
 export { type CommandCall, registerCommand } from './command/register.ts'
 export { type Subcommand } from './command/dispatch.ts'
-export { causeOf, contain, logWarning, UserError } from './errors.ts'
+export { causeOf, contain, logWarning, textOfError, UserError } from './errors.ts'
 export { type FileState, readText, stampOf, watchFile, watchPath, withLock, writeAtomic } from './files.ts'
 export {
   assemblePrompt,
@@ -11,12 +11,14 @@ export {
   setPersona,
   suppressContexts,
 } from './host/prompt.ts'
-export { dshHome, profileName } from './host/paths.ts'
-export { type PresetInfo, type PresetJob, type PresetShelf, whenPresetsReady } from './host/presets/shelf.ts'
+export { checkHost, type HostCheck, type HostNeeds } from './host/check.ts'
+export { hostHas } from './host/features.ts'
+export { dataPath, dshHome } from './host/paths.ts'
+export { type FinishedCommand, projectSession } from './host/projection.ts'
+export { type PresetInfo, type Presets, whenPresetsReady } from './host/presets/registry.ts'
 export { personaOf } from './host/presets/persona.ts'
 export { serveRpc } from './host/rpc.ts'
 export {
-  foldSession,
   isForked,
   isInHistory,
   isSubagent,
@@ -24,18 +26,22 @@ export {
   lastSentTools,
   parentOf,
   presetOf,
+  workingDirectoryOf,
   workspaceOf,
 } from './host/session.ts'
 export { type Catalog, maskTools, openToolRegistry } from './host/tools.ts'
 export { isToolLoader } from './host/tool-listing.ts'
 export { callTool } from './host/call-tool.ts'
 export { askingAgent, invokesSkill, skillGestures } from './host/skills.ts'
-export { toolResultOf } from './host/results.ts'
-export { credentialsFile, hasWebUi, topSessionOf, workingDirectoryOf } from './host/surroundings.ts'
+export { credentialsFile, hasWebUi, topSessionOf } from './host/surroundings.ts'
 export type * from './host/types.ts'
 export { resolveVariables, setText } from './literal.ts'
 export { didYouMean, nearest } from './nearest.ts'
-export { type Note, type NoteTurn, openNotes, textOf } from './notes.ts'
+export { rememberFor, rememberLast, rememberRecent } from './memo.ts'
+export { noteTopics } from './note-source.ts'
+export { type Note, type NoteTurn, openNotes, type SentNote, textOf } from './notes.ts'
+export { serveSettingsForm } from './settings-form/serve.ts'
+export { loadYaml } from './yaml.ts'
 export { listRows, parseComposition, type PresetRecipe, setRowEnabled } from './preset-rows.ts'
 export { type Block, inLocale, joinText, muted, type Report, t, type Text, warning } from './report.ts'
 export { covers, EVERYONE, parseScope, Scope } from './scope.ts'

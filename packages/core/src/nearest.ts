@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein'
-import { t, type Text } from './report.ts'
+import { messages } from './locales/index.ts'
+import type { Text } from './report.ts'
 
 const lettersOf = (word: string) => word.toLowerCase().split('').sort().join('')
 
@@ -23,5 +24,5 @@ export function nearest(typed: string, candidates: Iterable<string>, limit = 1):
 /** A sentence, with a leading space, that suggests the nearest candidate; empty when none is near. */
 export function didYouMean(typed: string, candidates: Iterable<string>): Text {
   const [guess] = nearest(typed, candidates)
-  return guess === undefined ? '' : t(` Did you mean "${guess}"?`, `是否想输入“${guess}”？`)
+  return guess === undefined ? '' : messages.didYouMean(guess)
 }

@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto'
 import { contain } from './errors.ts'
-import { foldSession, isInHistory } from './host/session.ts'
+import { projectSession } from './host/projection.ts'
+import { isInHistory } from './host/session.ts'
 import type { Agent, ContentBlock, Context, UserMessage } from './host/types.ts'
+import { noteKind, noteTopics } from './note-source.ts'
 
 /** A message that a plugin appends to the conversation. It costs no cache hit. */
 export interface Note {
   /** What the model reads. */
   text: string
-  /** The line that the web UI shows for it. */
+  /** The line that the host's trajectory view shows for it. The chat shows only what `mountNoteView` draws. */
   summary: string
   /** What the note told the model about, so that it is not told twice. */
   topics: string[]
@@ -17,28 +19,35 @@ export interface NoteTurn {
   agent: Agent
   /** The messages that enter with this step. */
   entering: readonly UserMessage[]
-  /** Topics of this plugin's notes that compaction has not dropped. */
+  /** Topics of this sender's notes that compaction has not dropped. */
   told: ReadonlySet<string>
+}
+
+/** A note in a session's log, whether or not compaction has dropped it since. */
+export interface SentNote {
+  seq: number
+  topics: readonly string[]
 }
 
 /**
  * Before each step, appends the notes that `compose` returns. They are ordinary messages, readable without the plugin.
- * A `late` composer sees the notes of the others, whatever the order of the bundles.
+ * A `late` composer sees the notes of the others, whatever the order of the bundles. Returns a reader of those sent.
  */
 export function openNotes(
   ctx: Context,
-  plugin: string,
+  sender: string,
   compose: (turn: NoteTurn) => Note[],
   when: 'early' | 'late' = 'early',
-): void {
-  const sent = foldSession<{ seq: number; topics: string[] }[]>(
-    () => [],
-    (notes, event) => {
-      if (event.type !== 'user/message') return
-      const source: { kind: string; topics?: string[] } = event.data.source
-      if (source.kind === plugin) notes.push({ seq: event.seq, topics: source.topics ?? [] })
+): (agent: Agent) => readonly SentNote[] {
+  const sent = projectSession<SentNote[]>(ctx, {
+    key: `${sender}/notes`,
+    version: 1,
+    initial: [],
+    onEvent(notes, event) {
+      const topics = event.type === 'user/message' && noteTopics(event.data.source, sender)
+      return topics ? [...notes, { seq: event.seq, topics }] : notes
     },
-  )
+  })
 
   ctx.on(
     'agent/pre-step',
@@ -51,15 +60,15 @@ export function openNotes(
         return compose({ agent, entering: decision.messages, told: new Set(kept.flatMap(({ topics }) => topics)) })
       })
       if (!notes?.length) return decision
-      return { ...decision, messages: [...decision.messages, ...notes.map((note) => toMessage(plugin, note))] }
+      return { ...decision, messages: [...decision.messages, ...notes.map((note) => toMessage(sender, note))] }
     },
     { prepend: when === 'late' },
   )
+  return sent
 }
 
-function toMessage(plugin: string, { text, summary, topics }: Note): UserMessage {
-  // Source kinds are open-ended on every host; the built-in `plugin` kind is gone from later ones.
-  const source = { kind: plugin, form: 'notice', summary, topics } as unknown as UserMessage['source']
+function toMessage(sender: string, { text, summary, topics }: Note): UserMessage {
+  const source = { kind: noteKind(sender), form: 'notice', summary, topics } as unknown as UserMessage['source']
   return { id: randomUUID() as UserMessage['id'], role: 'user', content: [{ type: 'text', text }], source }
 }
 

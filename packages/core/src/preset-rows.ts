@@ -1,19 +1,16 @@
-import { createRequire } from 'node:module'
-import type * as Yaml from 'yaml'
 import type { Document, YAMLMap } from 'yaml'
 import { UserError } from './errors.ts'
+import { messages } from './locales/index.ts'
 import { didYouMean } from './nearest.ts'
-import { t } from './report.ts'
+import type { Text } from './report.ts'
+import { loadYaml } from './yaml.ts'
 
 /** A preset as its source plus edits, so that it follows upgrades of the source. */
 export interface PresetRecipe {
   id: string
   from: string
-  name?: string
-  /** The source's own when omitted. */
-  description?: string
-  /** Stands for what `edit` does. While it and the source stay the same, installing again parses nothing. */
-  revision?: string
+  name?: Text
+  description: Text
   /** Changes the source's rows in place. */
   edit(composition: Document): void
 }
@@ -27,9 +24,6 @@ export interface PresetRow {
   enabled: boolean | string
   node: YAMLMap
 }
-
-/** Loaded on first use, and without waiting: a step cannot wait to learn what its preset holds. */
-export const loadYaml = (): typeof Yaml => createRequire(import.meta.url)('yaml') as typeof Yaml
 
 /** Parses a composition. `!!js` values keep their tag in the document and become the loader's expression objects in `toJS()`. */
 export function parseComposition(text: string): Document {
@@ -71,22 +65,14 @@ export function setRowEnabled(composition: Document, name: string, enabled?: boo
   const [row, ...others] = exact.length > 0 ? exact : rows.filter(({ id }) => id === name)
   if (!row) {
     const ids = rows.map(({ id }) => id)
-    throw new UserError(t(`There is no row "${name}".`, `没有名为“${name}”的行。`), didYouMean(name, ids))
+    throw new UserError(messages.noRow(name, didYouMean(name, ids)))
   }
   if (others.length > 0) {
     const paths = [row, ...others].map(({ path }) => path).join(', ')
-    throw new UserError(
-      t(`Several rows are called "${name}". Name one of: `, `有多行名为“${name}”，请指定其一：`),
-      paths,
-    )
+    throw new UserError(messages.severalRows(name, paths))
   }
   if (enabled === undefined && typeof row.enabled === 'string') {
-    throw new UserError(
-      t(
-        `"${name}" is off when ${row.enabled}. Say on or off.`,
-        `“${name}”在 ${row.enabled} 时关闭，请写明 on 或 off。`,
-      ),
-    )
+    throw new UserError(messages.conditionalRow(name, row.enabled))
   }
   const now = enabled ?? !row.enabled
   row.node.delete('disabled')

@@ -22,11 +22,15 @@ export interface PonytailService {
 interface AnchorService {
   /** Whether the agent's next request is its anchored opening, to which other plugins add nothing. */
   isOpening(agent: Agent): boolean
+  /** Whether the latest request in the agent's log was that opening, and so says nothing of what the session lists. */
+  lastWasOpening(agent: Agent): boolean
 }
 
 interface SkillActionsService {
   /** Whether this message of the user would bring up a skill. Changes nothing. */
   wouldActivate(agent: Agent, message: string): boolean
+  /** The `seq` at which the session's log first holds a skill that this plugin brought up. */
+  firstActivation(agent: Agent): number | undefined
 }
 
 declare module '@deepseek-ai/cordis' {

@@ -1,11 +1,10 @@
-import { join } from 'node:path'
 import { z } from 'zod'
 import { explain } from './config.ts'
 import { UserError } from './errors.ts'
 import { watchFile, withLock, writeAtomic } from './files.ts'
-import { dshHome, profileName } from './host/paths.ts'
+import { dataPath } from './host/paths.ts'
 import type { Context } from './host/types.ts'
-import { t } from './report.ts'
+import { messages } from './locales/index.ts'
 
 /** A plugin's settings for this profile, shared safely between hosts. */
 export interface Store<Settings> {
@@ -27,7 +26,7 @@ export function openStore<Settings extends object>(
   format: { plugin: string; version: number; schema: z.ZodType<Settings> },
 ): Store<Settings> {
   const { plugin, version, schema } = format
-  const path = join(dshHome(ctx), 'dsh-lean', profileName(ctx), `${plugin}.json`)
+  const path = dataPath(ctx, `${plugin}.json`)
   const defaults = schema.parse({})
 
   function parse(text: string): Settings {
@@ -45,15 +44,11 @@ export function openStore<Settings extends object>(
       withLock(path, async () => {
         // Read afresh: two quick writes can leave the same inode, size and time.
         const { value = defaults, problem } = watchFile(path, MAX_BYTES, parse)()
-        if (problem !== undefined) {
-          throw new UserError(t('Nothing was saved. Mend or delete ', '未保存任何内容。请修复或删除 '), problem)
-        }
+        if (problem !== undefined) throw new UserError(messages.mendFile(problem))
         const draft = structuredClone(value)
         await change(draft)
         const text = `${JSON.stringify({ version, ...checked(schema, draft) }, null, 2)}\n`
-        if (Buffer.byteLength(text) > MAX_BYTES) {
-          throw new UserError(t('Nothing was saved: the settings would pass 16 MiB.', '未保存：设置将超过 16 MiB。'))
-        }
+        if (Buffer.byteLength(text) > MAX_BYTES) throw new UserError(messages.settingsTooLarge)
         await writeAtomic(path, text)
       }),
   }

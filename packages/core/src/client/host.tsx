@@ -1,4 +1,5 @@
-import { type ComponentType, useEffect, useState, useSyncExternalStore } from 'react'
+import { type ComponentType, useSyncExternalStore } from 'react'
+import type { NoteSource } from '../note-source.ts'
 import { Locale } from './locale.ts'
 import { addStyles, CARD_STYLES } from './styles.ts'
 
@@ -19,7 +20,7 @@ export interface ClientContext {
         channel: string,
         endpoint: string,
         payload: unknown,
-      ): Promise<{ ok: true; value: unknown } | { ok: false; error: { message: string } }>
+      ): Promise<{ ok: true; value: unknown } | { ok: false; error: { message: string; details?: object } }>
     }
   }
   locale: { subscribe(listener: () => void): () => void; getSnapshot(): { active: string } }
@@ -36,36 +37,48 @@ export interface CommandNode {
   outcome: { kind: 'success' | 'error'; text?: string } | null
 }
 
+/** A tool call, running or finished, with the calls that it made in Code Mode. */
+export interface ToolBlock {
+  callId: string
+  argsRaw?: string
+  call?: { name: string; argsRaw: string } | null
+  content?: readonly { type: string; text?: string }[]
+  isError?: boolean
+  meta?: unknown
+  subCalls?: readonly ToolBlock[]
+}
+
+/** A row of the chat. A `context` is a message that the user did not type, such as a plugin's note. */
+export type ChatNode = { key: string } & (
+  | { kind: 'command'; data: CommandNode }
+  | { kind: 'tool-call'; data: { root: ToolBlock } }
+  | { kind: 'context'; data: { source: NoteSource } }
+  | { kind: 'other' }
+)
+
+interface Chat {
+  legacy: { nodes: readonly (CommandNode | { kind: 'other' })[] }
+  locations: { getTurn(turn: number): readonly string[] }
+  nodes: { get(key: string): ChatNode | undefined }
+}
+
+type Selector<State> = <Part>(select: (state: State) => Part, isSame?: (a: Part, b: Part) => boolean) => Part
+
+interface SessionSlotProps {
+  sessionId: string
+  useChat: Selector<Chat>
+  useProjection: (key: 'agentPreset') => string | null | undefined
+  useSession: Selector<{ running: boolean; blank: boolean; promptAttempted: boolean }>
+}
+
 /** What a view beside the composer is told. */
 export interface ComposerProps {
   sessionId: string
   /** No message has been sent, so the host shows no transcript. */
   isBlank: boolean
   running: boolean
-  nodes: readonly (CommandNode | { kind: 'other' })[]
-}
-
-type Selector<State> = <Part>(select: (state: State) => Part) => Part
-type Transcript = Pick<ComposerProps, 'nodes'>
-
-/** Early hosts keep the transcript and the composer's phase in the session; later ones have a hook for the chat. */
-type SessionSlotProps = { sessionId: string } & (
-  | { useChat?: undefined; useSession: Selector<Transcript & { running: boolean; composerPhase: string }> }
-  | {
-      useChat: Selector<{ legacy: Transcript }>
-      useSession: Selector<{ running: boolean; blank: boolean; promptAttempted: boolean }>
-    }
-)
-
-// A host has one form or the other for good, so the same hooks run at each render.
-function useComposer({ sessionId, useSession, useChat }: SessionSlotProps): ComposerProps {
-  if (!useChat) {
-    const { nodes, running, composerPhase } = useSession((session) => session)
-    return { sessionId, nodes, running, isBlank: composerPhase === 'blank' }
-  }
-  const { running, blank, promptAttempted } = useSession((session) => session)
-  const nodes = useChat((chat) => chat.legacy.nodes)
-  return { sessionId, nodes, running, isBlank: blank && !running && !promptAttempted }
+  preset: string | null
+  nodes: Chat['legacy']['nodes']
 }
 
 /** Renders `View` above the composer (`dock`) or in its tool row (`left`). */
@@ -75,9 +88,40 @@ export function mountAtComposer(
   plugin: string,
   View: ComponentType<ComposerProps>,
 ): void {
-  mountSlot(ctx, { name: `conversation.input.${place}`, id: `dsh-lean-${plugin}` }, (props: SessionSlotProps) => (
-    <View {...useComposer(props)} />
-  ))
+  function AtComposer({ sessionId, useSession, useChat, useProjection }: SessionSlotProps) {
+    const preset = useProjection('agentPreset') ?? null
+    const { running, blank, promptAttempted } = useSession((session) => session)
+    const nodes = useChat((chat) => chat.legacy.nodes)
+    return (
+      <View
+        sessionId={sessionId}
+        nodes={nodes}
+        running={running}
+        preset={preset}
+        isBlank={blank && !running && !promptAttempted}
+      />
+    )
+  }
+  mountSlot(ctx, { name: `conversation.input.${place}`, id: `dsh-lean-${plugin}` }, AtComposer)
+}
+
+/**
+ * Renders `View` below each finished turn, with that turn's rows. The host folds a turn's tool calls and commands away
+ * when it ends and never shows a plugin's notes, so this is the place for what the user must see.
+ */
+export function mountAfterTurn(
+  ctx: ClientContext,
+  id: string,
+  View: ComponentType<{ sessionId: string; nodes: readonly ChatNode[] }>,
+): void {
+  function AfterTurn({ sessionId, turn, useChat }: SessionSlotProps & { turn: { turn: number } }) {
+    const nodes = useChat(
+      (chat) => chat.locations.getTurn(turn.turn).flatMap((key) => chat.nodes.get(key) ?? []),
+      (a, b) => a.length === b.length && a.every((node, index) => node === b[index]),
+    )
+    return <View sessionId={sessionId} nodes={nodes} />
+  }
+  mountSlot(ctx, { name: 'conversation.chat.turnTail', id: `dsh-lean-${id}` }, AfterTurn)
 }
 
 /** Renders `View` in a host slot, with the card styles and in the host's language. Returns what it registered. */
@@ -98,38 +142,4 @@ export function mountSlot<Props extends object>(
   addStyles(ctx, CARD_STYLES)
   ctx.slots.inject(options.name, () => ctx.slots.register(options, Localized))
   return Localized
-}
-
-/** Calls an endpoint that the host half gave to `serveRpc`. */
-export async function callRpc<Value>(
-  ctx: ClientContext,
-  channel: string,
-  endpoint: string,
-  payload: unknown = null,
-): Promise<Value> {
-  const result = await ctx.connection.rpc.call(`/dsh-lean.${channel}`, endpoint, payload)
-  if (!result.ok) throw new Error(result.error.message)
-  return result.value as Value
-}
-
-/** The answer to `callRpc`: `undefined` until it first comes, `null` if it fails. Asks again when `payload` or `revision` changes. */
-export function useRpc<Value>(
-  ctx: ClientContext,
-  channel: string,
-  endpoint: string,
-  payload: unknown,
-  revision?: unknown,
-): Value | null | undefined {
-  const [value, setValue] = useState<Value | null>()
-  const json = JSON.stringify(payload)
-  useEffect(() => {
-    let wanted = true
-    void callRpc<Value>(ctx, channel, endpoint, JSON.parse(json))
-      .catch(() => null)
-      .then((answer) => wanted && setValue(answer))
-    return () => {
-      wanted = false
-    }
-  }, [ctx, channel, endpoint, json, revision])
-  return value
 }

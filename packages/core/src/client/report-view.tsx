@@ -1,5 +1,6 @@
 import { Fragment, type ReactNode, useState } from 'react'
-import { type Block, t, type Text } from '../report.ts'
+import { messages } from '../locales/index.ts'
+import type { Block, Text } from '../report.ts'
 import { useSay } from './locale.ts'
 
 type Of<Kind> = Extract<Block, { kind: Kind }>
@@ -51,13 +52,13 @@ const MAX_DRAWN_ROWS = 500
 function Table({ head, rows, filterable }: Of<'table'>) {
   const say = useSay()
   const [filter, setFilter] = useState('')
-  const words = filter.toLowerCase().split(/\s+/)
+  const words = filter.toLowerCase().split(/[\s*]+/)
   const matching = rows
     .map((row) => row.map((cell) => (typeof cell === 'number' ? cell.toLocaleString('en') : say(cell))))
     .filter((row) => words.every((word) => row.join(' ').toLowerCase().includes(word)))
   const drawn = matching.slice(0, MAX_DRAWN_ROWS)
   const align = (column: number) => (typeof rows[0]?.[column] === 'number' ? 'lean-number' : undefined)
-  const filterLabel = say(t('Filter', '筛选'))
+  const filterLabel = say(messages.filter)
   return (
     <>
       {filterable && (

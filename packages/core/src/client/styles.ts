@@ -6,26 +6,27 @@ export function addStyles(ctx: { effect(start: () => () => void): void }, css: s
   })
 }
 
-/** Colours are the host's tokens, so light and dark follow its theme. */
+/** Colours and font sizes are the host's tokens, so the cards follow its theme and its Font size setting. */
 export const CARD_STYLES: string = `
 .lean-card {
   box-sizing: border-box; display: flex; flex-direction: column; gap: 10px; min-width: 0; padding: 12px 14px;
   border: 1px solid var(--dsw-alias-border-l2); border-radius: 12px; background: var(--dsw-alias-bg-layer-1);
-  color: var(--dsw-alias-label-primary); font: 13px/20px var(--dsw-font-family); text-align: left;
+  color: var(--dsw-alias-label-primary); font: var(--dsh-content-font-size-secondary, 13px)/1.55 var(--dsw-font-family);
+  text-align: left;
 }
 .lean-card[data-failed] strong { color: var(--dsw-alias-state-error-primary); }
 .lean-card header { display: flex; flex-direction: column; gap: 2px; }
 .lean-card header code { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; color: var(--dsw-alias-label-tertiary); }
 .lean-card strong { font-weight: 600; }
 .lean-card :is(strong, p, dd) { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
-.lean-card :is(code, pre) { font: 12px/18px var(--ds-font-family-code); }
+.lean-card :is(code, pre) { font: 0.92em/1.5 var(--ds-font-family-code); }
 .lean-card pre {
   margin: 0; padding: 8px 10px; max-height: 320px; overflow: auto; border-radius: 8px;
   background: var(--dsw-alias-markdown-code-block); white-space: pre-wrap; overflow-wrap: anywhere;
 }
 .lean-card :is([data-tone='muted'], dt, th, [role='status']) { color: var(--dsw-alias-label-secondary); }
 .lean-card [data-tone='warning'] { padding-left: 8px; border-left: 3px solid var(--dsw-alias-state-warn-primary); }
-.lean-card dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 16px; margin: 0; }
+.lean-card dl { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: 2px 16px; margin: 0; }
 .lean-card table { width: 100%; border-collapse: collapse; }
 .lean-card :is(th, td) { padding: 3px 12px 3px 0; text-align: left; vertical-align: top; }
 .lean-card th {
@@ -33,13 +34,14 @@ export const CARD_STYLES: string = `
   box-shadow: 0 1px var(--dsw-alias-border-l2);
 }
 .lean-card .lean-number { text-align: right; font-variant-numeric: tabular-nums; }
-.lean-card :is(input, button) {
+.lean-card :is(input, button, select, textarea) {
   padding: 4px 10px; border: 1px solid var(--dsw-alias-border-l3); border-radius: 8px;
   background: transparent; color: inherit; font: inherit;
 }
 .lean-card input { flex: 1; min-width: 0; }
 .lean-card :is(button, summary) { cursor: pointer; }
-.lean-card button:hover { background: var(--dsw-alias-interactive-bg-hover); }
+.lean-card button:disabled { opacity: 0.5; cursor: default; }
+.lean-card button:enabled:hover { background: var(--dsw-alias-interactive-bg-hover); }
 .lean-card :focus-visible { outline: 2px solid var(--dsw-alias-state-business-primary); outline-offset: 1px; }
 .lean-row { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; }
 .lean-scroll { max-height: 340px; overflow: auto; }
@@ -48,6 +50,15 @@ export const CARD_STYLES: string = `
 .lean-bars i[data-now] { background: var(--dsw-alias-state-business-primary); }
 .lean-bars th i { display: inline-block; width: 10px; }
 .lean-bars td[aria-hidden] { width: 42%; }
+@media (max-width: 600px) {
+  .lean-card dl { grid-template-columns: 1fr; gap: 0; }
+  .lean-card dd + dt { margin-top: 6px; }
+  .lean-card th { white-space: normal; }
+  .lean-card :is(th, td) { padding-right: 6px; }
+  .lean-card td:not(.lean-number) { overflow-wrap: anywhere; }
+  .lean-bars td[aria-hidden] { width: 15%; }
+}
+[data-turn-tail] .lean-card { margin-bottom: 8px; }
 .lean-dock {
   box-sizing: border-box; position: relative; flex: none; width: 100%; max-width: var(--dsh-composer-card-max-width);
   max-height: 52vh; margin: 0 auto; overflow: auto; border-radius: 12px;

@@ -1,7 +1,10 @@
 import type { ComponentType } from 'react'
-import { type ClientContext, mountSlot } from './host.tsx'
+import { isRecord } from '../record.ts'
+import { type ClientContext, mountAfterTurn, mountSlot, type ToolBlock } from './host.tsx'
 
 const SLOT = 'tool.call.toolview'
+/** The tool through which max-compact runs deferred ones, as `{ name, arguments }`. */
+const GATEWAY = 'mc_call'
 
 /** One tool call, whichever way the host describes it. */
 interface ToolCall {
@@ -17,20 +20,12 @@ export interface ToolViewProps {
   sessionId: string
 }
 
-interface HostBlock {
-  argsRaw?: string
-  call?: { argsRaw: string } | null
-  content?: readonly { type: string; text?: string }[]
-  isError?: boolean
-  meta?: unknown
-}
-
-type HostProps = { sessionId: string } & ({ call: ToolCall } | { callId: string; block: HostBlock })
+type HostProps = { sessionId: string } & ({ call: ToolCall } | { block: ToolBlock })
 
 /** Marks the views that need nothing but a `ToolCall`. Each plugin has its own copy of core, hence a shared symbol. */
 const PORTABLE = Symbol.for('dsh-lean.tool-view')
 
-function toToolCall(callId: string, { argsRaw, call, content, isError = false, meta }: HostBlock): ToolCall {
+function toToolCall({ callId, argsRaw, call, content, isError = false, meta }: ToolBlock): ToolCall {
   const text = content?.map((block) => block.text ?? `[${block.type}]`).join('\n')
   return {
     callId,
@@ -41,9 +36,35 @@ function toToolCall(callId: string, { argsRaw, call, content, isError = false, m
 
 export function mountToolView(ctx: ClientContext, tool: string, View: ComponentType<ToolViewProps>): void {
   const registered = mountSlot(ctx, { name: SLOT, key: tool }, (props: HostProps) => (
-    <View call={'call' in props ? props.call : toToolCall(props.callId, props.block)} sessionId={props.sessionId} />
+    <View call={'call' in props ? props.call : toToolCall(props.block)} sessionId={props.sessionId} />
   ))
   Object.assign(registered, { [PORTABLE]: true })
+}
+
+/** Draws each finished call of `tool` below its turn too, however the model made it. */
+export function mountToolViewAfterTurn(ctx: ClientContext, tool: string, View: ComponentType<ToolViewProps>): void {
+  mountAfterTurn(ctx, tool, ({ sessionId, nodes }) =>
+    nodes
+      .flatMap((node) => (node.kind === 'tool-call' ? callsOf(tool, node.data.root) : []))
+      .map((call) => <View key={call.callId} call={call} sessionId={sessionId} />),
+  )
+}
+
+function callsOf(tool: string, block: ToolBlock): ToolCall[] {
+  if (block.call?.name === tool) return [toToolCall(block)]
+  const inner = block.call?.name === GATEWAY ? parseObject(block.call.argsRaw) : {}
+  if (inner.name !== tool) return block.subCalls?.flatMap((subCall) => callsOf(tool, subCall)) ?? []
+  const argsRaw = typeof inner.arguments === 'string' ? inner.arguments : JSON.stringify(inner.arguments ?? {})
+  return [{ ...toToolCall(block), argsRaw }]
+}
+
+function parseObject(json: string): Record<string, unknown> {
+  try {
+    const value: unknown = JSON.parse(json)
+    return isRecord(value) ? value : {}
+  } catch {
+    return {}
+  }
 }
 
 /** The view that any dsh-lean plugin mounted for `tool`, so that a call through a gateway keeps its card. */

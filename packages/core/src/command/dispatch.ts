@@ -1,6 +1,7 @@
 import { UserError } from '../errors.ts'
+import { messages } from '../locales/index.ts'
 import { didYouMean } from '../nearest.ts'
-import { type Report, t, type Text } from '../report.ts'
+import type { Report, Text } from '../report.ts'
 import { type Args, parseArgs } from './args.ts'
 
 export interface Subcommand<Call> {
@@ -39,23 +40,22 @@ export async function dispatch<Call>(
   }
   const args = typed.after(depth)
   const selected = group.find((subcommand) => pathOf(subcommand).length === depth)
-  const asksForHelp =
-    args.words.length === 1 && HELP.includes(words[depth] ?? '') && (!selected || group.length > 1 || depth === 0)
+  const asksForHelp = args.words.length === 1 && HELP.includes(words[depth] ?? '')
 
   function help(listed: Subcommand<Call>[]): Report {
     const rows = listed
       .filter((subcommand) => !aliases.includes(subcommand))
       .map((subcommand) => [usage(subcommand), subcommand.summary])
     return {
-      title: t(`/${command} commands`, `/${command} 命令`),
-      blocks: [{ kind: 'table', head: [t('Command', '命令'), t('What it does', '作用')], rows }],
+      title: messages.commandsOf(command),
+      blocks: [{ kind: 'table', head: [messages.command, messages.whatItDoes], rows }],
     }
   }
 
   if (asksForHelp || (!selected && args.words.length === 0)) return help(group)
   if (selected && accepts(selected, args.words.length)) return selected.run(args, call)
   if (selected && (group.length === 1 || args.words.length === 0)) {
-    throw new UserError(t('Usage: ', '用法：'), usage(selected))
+    throw new UserError(messages.usage(usage(selected)))
   }
   if (HELP.includes(words[depth] ?? '')) {
     const topic = subcommands.filter((subcommand) => depth === 0 && pathOf(subcommand)[0] === words[1])
@@ -63,11 +63,8 @@ export async function dispatch<Call>(
   }
   const unknown = args.words[0] ?? ''
   const prefix = [`/${command}`, ...words.slice(0, depth)].join(' ')
-  throw new UserError(
-    t(`${prefix} has no subcommand "${unknown}".`, `${prefix} 没有子命令“${unknown}”。`),
-    didYouMean(unknown, ['help', ...group.flatMap((subcommand) => pathOf(subcommand)[depth] ?? [])]),
-    t(` See ${prefix} help.`, `参见 ${prefix} help。`),
-  )
+  const hint = didYouMean(unknown, ['help', ...group.flatMap((subcommand) => pathOf(subcommand)[depth] ?? [])])
+  throw new UserError(messages.noSubcommand(prefix, unknown, hint))
 }
 
 const HELP = ['help', '--help', '-h']

@@ -1,8 +1,11 @@
 import { z } from 'zod'
-import { causeOf, logWarning, UserError } from '../errors.ts'
+import { causeOf, logWarning, textOfError } from '../errors.ts'
+import { setUiLocale, uiLocale } from '../host/locale.ts'
+import { dataPath } from '../host/paths.ts'
 import { serveRpc } from '../host/rpc.ts'
 import type { Agent, CommandInvocation, Context } from '../host/types.ts'
-import { type Report, toPlainText } from '../report.ts'
+import { inLocale, type Text, toPlainText } from '../report.ts'
+import { openCards } from './cards.ts'
 import { dispatch, type Subcommand } from './dispatch.ts'
 
 export interface CommandCall {
@@ -14,43 +17,50 @@ export interface CommandCall {
 export interface Command {
   plugin: string
   name: string
-  description: string
-  hint: string
+  /** What the `/` menu says, in the page's language. */
+  description: Text
+  hint: Text
   /** False keeps what the user typed out of the session log. */
   recordInput?: boolean
   subcommands: readonly Subcommand<CommandCall>[]
 }
 
-/** Cards are kept in memory. An older one, or one from before a restart, shows the logged text. */
-const MAX_CARDS = 200
-
 /** Adds a slash command, and serves its reports to the card in the web UI, where the host has either. */
-export function registerCommand(ctx: Context, { plugin, subcommands, hint, ...definition }: Command): void {
-  const cards = new Map<string, Report>()
+export function registerCommand(ctx: Context, command: Command): void {
+  const { plugin, name, subcommands, recordInput } = command
+  const cards = openCards(dataPath(ctx, 'cards', plugin))
 
   async function handler({ agent, signal, commandId, rawInput }: CommandInvocation) {
-    const { kind, report } = await dispatch(definition.name, subcommands, rawInput, { agent, signal, commandId }).then(
+    const { kind, report } = await dispatch(name, subcommands, rawInput, { agent, signal, commandId }).then(
       (answer) => ({ kind: 'success' as const, report: answer }),
-      (error: unknown) => ({
-        kind: 'error' as const,
-        report: { title: error instanceof UserError ? error.text : causeOf(error) },
-      }),
+      (error: unknown) => ({ kind: 'error' as const, report: { title: textOfError(error) } }),
     )
-    cards.set(commandId, report)
-    for (const id of [...cards.keys()].slice(0, -MAX_CARDS)) cards.delete(id)
+    cards.save(commandId, report).catch((error: unknown) => ctx.logger.warn(causeOf(error)))
     return { kind, text: toPlainText(report) }
   }
 
   ctx.inject(['commands'], (scope) => {
+    function register() {
+      const [description, hint] = [inLocale(command.description, uiLocale()), inLocale(command.hint, uiLocale())]
+      return scope.commands.register({ name, description, input: { hint }, recordInput, handler })
+    }
+    let unregister: () => void
     try {
-      scope.commands.register({ ...definition, input: { hint }, handler })
+      unregister = register()
     } catch (error) {
-      logWarning(ctx, `${plugin} runs without /${definition.name}: ${causeOf(error)}`)
+      logWarning(ctx, `${plugin} runs without /${name}: ${causeOf(error)}`)
       return
     }
-    serveRpc(scope, `${plugin}.cards`, {
-      command: () => definition.name,
-      report: (commandId) => cards.get(z.string().parse(commandId)) ?? null,
+    serveRpc(scope, plugin, {
+      command(locale) {
+        if (locale !== uiLocale()) {
+          setUiLocale(z.string().parse(locale))
+          unregister()
+          unregister = register()
+        }
+        return name
+      },
+      report: (commandId) => cards.load(commandId),
     })
   })
 }

@@ -1,16 +1,17 @@
-import { basename } from 'node:path'
-import { fileURLToPath } from 'node:url'
+import { join } from 'node:path'
 import type { Context } from './types.ts'
 
-export function dshHome(ctx: Context): string {
-  const homePath = ctx.get('dshHomePath')
-  if (!homePath) throw new Error('this host does not say where its home folder is')
-  return homePath()
+function profileOf(ctx: Context): Context['profileContext'] {
+  const profile = ctx.get('profileContext')
+  if (!profile) throw new Error('this host does not say where its home folder is')
+  return profile
 }
 
-/** Later hosts name the profile, and may have no `ctx.root`. On early ones the loader's base is the profile's folder. */
-export function profileName(ctx: Context): string {
-  const profile = ctx.get('profileContext') as { name: string } | undefined
-  if (profile) return profile.name
-  return ctx.root.baseUrl === undefined ? 'default' : basename(fileURLToPath(ctx.root.baseUrl))
+export function dshHome(ctx: Context): string {
+  return profileOf(ctx).home
+}
+
+/** A path in the folder where the plugins keep this profile's data. */
+export function dataPath(ctx: Context, ...parts: string[]): string {
+  return join(dshHome(ctx), 'dsh-lean', profileOf(ctx).name, ...parts)
 }

@@ -8,7 +8,7 @@ const isRetired = (section: Section & { retire?: boolean }) => section.retire ==
 /**
  * Lets `rewrite` change each agent's sections in place. Hide one with `text = ''`: later
  * hosts keep the old text of a section that is left out. If `rewrite` throws, the prompt goes out unchanged.
- * An edit to a context would not last: later hosts read those afresh before the request.
+ * An edit to a context would not last: the host reads those afresh before the request.
  *
  * An `early` rewrite is seen by every `late` one, whatever the order of the bundles.
  */
@@ -61,14 +61,14 @@ export function reassembleWhen(ctx: Context, masked: (agent: Agent) => Promise<b
   )
 }
 
-/** Keeps every runtime context out of the agent's requests until the result is called. */
+/** Keeps the runtime contexts that the host does not require out of the agent's requests, until the result is called. */
 export function suppressContexts(agent: Agent): () => void {
   return agent.ctx.systemPrompt.suppressRuntimeContext()
 }
 
-/** The persona is one section on early hosts, and a prefix and a suffix on later ones. */
+/** The persona is a prefix near the start of the system text, and a suffix at its end. */
 export function isPersonaSection(name: string): boolean {
-  return /^deployment:persona(-prefix|-suffix)?$/.test(name)
+  return /^deployment:persona-(prefix|suffix)$/.test(name)
 }
 
 export function setPersona(prompt: Prompt, text: string): void {

@@ -1,26 +1,29 @@
-import { causeOf } from '../errors.ts'
+import { textOfError } from '../errors.ts'
+import { inLocale } from '../report.ts'
 import type { Context } from './types.ts'
 
-/** Answers the browser half's `callRpc`, behind the same trust check as the host's own API. Does nothing without a web UI. */
-export function serveRpc(
-  ctx: Context,
-  channel: string,
-  endpoints: Record<string, (payload: unknown) => unknown>,
-): void {
-  const routes = new Map(Object.entries(endpoints))
-  ctx.inject(['connection', 'webServer'], (scope) => {
-    scope.connection.rpc.handle(
-      `/dsh-lean.${channel}`,
-      async (endpoint, payload) => {
-        try {
-          const route = routes.get(endpoint)
-          if (!route) throw new Error(`no endpoint "${endpoint}"`)
-          return { ok: true, value: await route(payload) }
-        } catch (error) {
-          return { ok: false, error: { code: 'internal', message: causeOf(error), details: {} } }
-        }
-      },
-      { authority: 'trusted-host' },
-    )
+/** Answers the browser half's `callRpc`. The host admits only its signed-in owner. Does nothing without a web UI. */
+export function serveRpc(ctx: Context, plugin: string, endpoints: Record<string, (payload: unknown) => unknown>): void {
+  ctx.inject(['connection'], (scope) => {
+    for (const [endpoint, answer] of Object.entries(endpoints)) {
+      scope.connection.fetch.register({
+        path: `/api/dsh-lean/${plugin}/${endpoint}`,
+        methods: ['POST'],
+        requestBody: 'buffered',
+        async fetch(request) {
+          const { rpcId, payload } = (await request.json()) as { rpcId: string; payload: unknown }
+          return Response.json({ type: 'server-response', rpcId, result: await resultOf(() => answer(payload)) })
+        },
+      })
+    }
   })
+}
+
+async function resultOf(work: () => unknown): Promise<object> {
+  try {
+    return { ok: true, value: (await work()) ?? null }
+  } catch (error) {
+    const text = textOfError(error)
+    return { ok: false, error: { code: 'internal', message: inLocale(text, 'en'), details: { text } } }
+  }
 }

@@ -22,7 +22,7 @@ export async function confineToSession(
   const sandbox = ctx.get('sandbox')
   if (!sandbox) throw new Error('this host has no sandbox service')
   const policy = { ...ctx.get('sandboxPolicy')?.resolve({ session: agent.session }), mode: reach }
-  // Later hosts answer with a promise.
+  // The host answers with a promise, which the newest types on npm do not say.
   const confined = await Promise.resolve(sandbox.confine(argv, { workspaceRoot: workspaceOf(agent), ...policy }))
   return confined.argv
 }

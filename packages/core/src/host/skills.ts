@@ -1,5 +1,5 @@
 import type { SkillViewOptions } from '@deepseek-ai/dsh-skill'
-import { workspaceOf } from './session.ts'
+import { workingDirectoryOf } from './session.ts'
 import type { Agent, Context } from './types.ts'
 
 /**
@@ -17,6 +17,6 @@ export function skillGestures(message: string): string[] {
 
 /** Whether the user may invoke a skill by one of these names. */
 export async function invokesSkill(ctx: Context, agent: Agent, names: readonly string[]): Promise<boolean> {
-  const skills = (await ctx.get('skills')?.list({ cwd: workspaceOf(agent), scope: agent })) ?? []
+  const skills = (await ctx.get('skills')?.list({ cwd: workingDirectoryOf(ctx, agent), scope: agent })) ?? []
   return skills.some(({ name, invocation }) => invocation.userInvocable && names.includes(name))
 }

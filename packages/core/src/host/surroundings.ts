@@ -1,4 +1,3 @@
-import { workspaceOf } from './session.ts'
 import type { Agent, Context } from './types.ts'
 
 /** Whether a page can be shown: the services that `serveRpc` needs are there. */
@@ -12,12 +11,6 @@ export function topSessionOf(ctx: Context, agent: Agent): { id: string; agent?: 
   if (origin !== 'subagent' || parentSession === undefined) return { id, agent }
   const parent = ctx.get('agents')?.get(parentSession)
   return parent ? topSessionOf(ctx, parent) : { id: parentSession }
-}
-
-/** Where the agent's relative paths start. On later hosts it can move away from the workspace. */
-export function workingDirectoryOf(ctx: Context, agent: Agent): string {
-  const service = ctx.get('workingDirectory') as { get(session: Agent['session']): string } | undefined
-  return service?.get(agent.session) ?? workspaceOf(agent)
 }
 
 /** The file that holds the host's API keys, wherever its row puts it. */

@@ -1,0 +1,46 @@
+export const en = {
+  // Commands
+  commandsOf: (command: string): string => `/${command} commands`,
+  command: 'Command',
+  whatItDoes: 'What it does',
+  usage: (usage: string): string => `Usage: ${usage}`,
+  noSubcommand: (command: string, typed: string, hint: string): string =>
+    `${command} has no subcommand "${typed}".${hint} See ${command} help.`,
+  didYouMean: (guess: string): string => ` Did you mean "${guess}"?`,
+
+  // Stored settings
+  mendFile: (problem: string): string => `Nothing was saved. Mend or delete ${problem}`,
+  settingsTooLarge: 'Nothing was saved: the settings would pass 16 MiB.',
+  cannotWrite: (folder: string, cause: string): string => `Nothing was saved: ${folder} cannot be written (${cause}).`,
+
+  // Presets
+  noPreset: (id: string): string => `There is no preset "${id}".`,
+  presetTaken: (id: string): string => `The host already has a preset "${id}".`,
+  noRow: (name: string, hint: string): string => `There is no row "${name}".${hint}`,
+  severalRows: (name: string, paths: string): string => `Several rows are called "${name}". Name one of: ${paths}`,
+  conditionalRow: (name: string, condition: string): string => `"${name}" is off when ${condition}. Say on or off.`,
+  fallbackTitle: 'Preset Fallback',
+  fallbackDescription:
+    'Opens sessions as Standard when their dsh-lean preset is gone. Switch it off once you need none of them.',
+
+  // The host
+  hostLacks: (feature: string, cost: string): string => `This DSH lacks ${feature}, so ${cost}.`,
+  logNotRepaired: (problem: string): string =>
+    `A session of DSH 0.1 could not be repaired and will not open: ${problem}`,
+
+  // Cards
+  running: 'Running…',
+  offline: 'Cannot connect to DSH. Trying again…',
+  filter: 'Filter',
+
+  // The form on the Plugins page
+  settings: 'Settings',
+  save: 'Save',
+  saved: 'Saved.',
+  restoreDefaults: 'Restore defaults',
+  notSet: 'Not set',
+  on: 'On',
+  off: 'Off',
+  onePerLine: 'One per line',
+  notSaved: (cause: string): string => `Nothing was saved. ${cause}`,
+}

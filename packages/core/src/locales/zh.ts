@@ -1,0 +1,39 @@
+import type { en } from './en.ts'
+
+export const zh: typeof en = {
+  commandsOf: (command) => `/${command} 命令`,
+  command: '命令',
+  whatItDoes: '作用',
+  usage: (usage) => `用法：${usage}`,
+  noSubcommand: (command, typed, hint) => `${command} 没有子命令“${typed}”。${hint}参见 ${command} help。`,
+  didYouMean: (guess) => `是否想输入“${guess}”？`,
+
+  mendFile: (problem) => `未保存任何内容。请修复或删除 ${problem}`,
+  settingsTooLarge: '未保存：设置将超过 16 MiB。',
+  cannotWrite: (folder, cause) => `未保存：无法写入 ${folder}（${cause}）。`,
+
+  noPreset: (id) => `没有名为“${id}”的预设。`,
+  presetTaken: (id) => `宿主已有名为“${id}”的预设。`,
+  noRow: (name, hint) => `没有名为“${name}”的行。${hint}`,
+  severalRows: (name, paths) => `有多行名为“${name}”，请指定其一：${paths}`,
+  conditionalRow: (name, condition) => `“${name}”在 ${condition} 时关闭，请写明 on 或 off。`,
+  fallbackTitle: '预设回退',
+  fallbackDescription: '会话所用的 dsh-lean 预设不存在时，以标准模式打开该会话。不再需要这些会话后即可关闭。',
+
+  hostLacks: (feature, cost) => `此 DSH 缺少 ${feature}，因此${cost}。`,
+  logNotRepaired: (problem) => `一个 DSH 0.1 的会话未能修复，将无法打开：${problem}`,
+
+  running: '运行中…',
+  offline: '无法连接 DSH，正在重试…',
+  filter: '筛选',
+
+  settings: '设置',
+  save: '保存',
+  saved: '已保存。',
+  restoreDefaults: '恢复默认值',
+  notSet: '未设置',
+  on: '开',
+  off: '关',
+  onePerLine: '每行一项',
+  notSaved: (cause) => `未保存。${cause}`,
+}

@@ -1,6 +1,6 @@
-import type { Agent } from '@dsh-lean/core/internal'
+import { rememberRecent } from '@dsh-lean/core/internal'
 import { classify, type Verdict } from './classify/classify.ts'
-import { historyOf } from './history.ts'
+import type { History } from './history.ts'
 import type { Mode } from './modes.ts'
 
 export interface Anchor {
@@ -10,14 +10,12 @@ export interface Anchor {
   verdict?: Verdict
 }
 
-const verdicts = new WeakMap<Agent, { message: string; verdict: Verdict }>()
+/** Every step of every live session asks again. */
+const verdictOn = rememberRecent(64, classify)
 
 /** The session's anchor. `entering` is a message of the user that the log does not hold yet. */
-export function anchorOf(agent: Agent, entering?: string): Anchor {
-  const { override, firstMessage: message = entering } = historyOf(agent)
-  if (message !== undefined && verdicts.get(agent)?.message !== message) {
-    verdicts.set(agent, { message, verdict: classify(message) })
-  }
-  const verdict = message === undefined ? undefined : verdicts.get(agent)?.verdict
-  return { mode: override ?? verdict?.mode ?? 'weak', overridden: override !== undefined, verdict }
+export function anchorOf({ override, firstMessage }: History, entering?: string): Anchor {
+  const message = firstMessage ?? entering
+  const verdict = message === undefined ? undefined : verdictOn(message)
+  return { mode: override ?? verdict?.mode ?? 'weak', overridden: override !== null, verdict }
 }

@@ -1,74 +1,95 @@
-import { type Agent, foldSession, parseArgs, type SessionEvent, textOf } from '@dsh-lean/core/internal'
-import { COMMAND, type Mode, MODES } from './modes.ts'
+import { type Agent, type Context, parseArgs, projectSession, type SessionEvent, textOf } from '@dsh-lean/core/internal'
+import { type Mode, MODES } from './modes.ts'
+import { COMMAND, PLUGIN } from './names.ts'
 
 /** What a session's log says up to its first reply. Nothing after that changes the anchor. */
 export interface History {
   /** What the user first said; empty if something else, such as a goal, began the session. */
-  firstMessage?: string
-  override?: Mode
+  firstMessage: string | null
+  override: Mode | null
   planning: boolean
-  /** A skill's instructions have entered the conversation. */
-  skillLoaded: boolean
+  /** The host loaded a skill that the user named. */
+  skillInvoked: boolean
+  /** The latest command that is not ours, and whether it has queued a message in the user's name. */
+  command: { name: string; spoke: boolean } | null
   /** The latest request, which is the first or a retry of it. */
-  request?: { model: string; tools: string[] }
-  replied: boolean
+  request: { model: string; tools: string[] } | null
+  /** The `seq` of the model's first reply. */
+  repliedAt: number | null
+  /** A request has followed that reply. */
+  wentOn: boolean
   /** Messages as they were typed, by id. Hooks may reword one between the inbox and the log. */
-  typed: Map<string, string>
-  /** What `/anchor` commands that have not finished ask for, by command id. */
-  asked: Map<string, Mode | undefined>
+  typed: Record<string, string>
 }
 
-/** The host's `/<skill>`, and a trigger of the skill-actions plugin. */
-const SKILL_SOURCES = ['skill-invocation', 'skill-actions']
+export type HistoryOf = (agent: Agent) => History
 
-export const historyOf: (agent: Agent) => Readonly<History> = foldSession<History>(
-  () => ({ planning: false, skillLoaded: false, replied: false, typed: new Map(), asked: new Map() }),
-  (history, event) => {
-    if (!history.replied) record(history, event)
-  },
-)
+const BLANK: History = {
+  firstMessage: null,
+  override: null,
+  planning: false,
+  skillInvoked: false,
+  command: null,
+  request: null,
+  repliedAt: null,
+  wentOn: false,
+  typed: {},
+}
 
-function record(history: History, event: SessionEvent): void {
+export function projectHistory(ctx: Context): HistoryOf {
+  return projectSession(ctx, {
+    key: `${PLUGIN}/history`,
+    version: 1,
+    initial: BLANK,
+    onEvent(history, event) {
+      const change = history.repliedAt === null ? changeBy(event, history) : changeAfterReply(event, history)
+      return change ? { ...history, ...change } : history
+    },
+    onCommand(history, { name, args }) {
+      const word = name === COMMAND && history.repliedAt === null && parseArgs(args).words[0]?.toLowerCase()
+      const override = MODES.find((mode) => mode === word) ?? null
+      return override || word === 'auto' ? { ...history, override } : history
+    },
+  })
+}
+
+function changeAfterReply({ type }: SessionEvent, { wentOn }: History): Partial<History> | undefined {
+  return !wentOn && type === 'request/header' ? { wentOn: true } : undefined
+}
+
+function changeBy(event: SessionEvent, history: History): Partial<History> | undefined {
   switch (event.type) {
-    case 'agent/inbox/spliced':
-      for (const { id, content } of event.data.inserted) history.typed.set(id, textOf(content))
-      return
+    case 'agent/inbox/spliced': {
+      const { inserted } = event.data
+      // A message from the composer carries the id of its API call.
+      const spoke = inserted.some(({ source }) => source.kind === 'user' && !('rpcId' in source))
+      return {
+        typed: { ...history.typed, ...Object.fromEntries(inserted.map(({ id, content }) => [id, textOf(content)])) },
+        command: history.command && spoke ? { ...history.command, spoke } : history.command,
+      }
+    }
     case 'user/message': {
       const { id, source, content } = event.data
-      if (source.kind === 'user') history.firstMessage ??= history.typed.get(id) ?? textOf(content)
-      if (SKILL_SOURCES.includes(source.kind)) history.skillLoaded = true
-      return
+      if (source.kind === 'user') return { firstMessage: history.firstMessage ?? history.typed[id] ?? textOf(content) }
+      return (source.kind as string) === 'skill-invocation' ? { skillInvoked: true } : undefined
     }
     case 'request/header': {
       const { config, tools = [] } = event.data.header
-      history.firstMessage ??= ''
-      history.request = { model: config.model, tools: tools.map(({ name }) => name) }
-      return
+      const request = { model: config.model, tools: tools.map(({ name }) => name) }
+      return { firstMessage: history.firstMessage ?? '', request }
     }
-    case 'command/run':
-      return recordCommand(history, event.data)
-    case 'command/done':
-      if (event.data.kind === 'success' && history.asked.has(event.data.commandId)) {
-        history.override = history.asked.get(event.data.commandId)
-      }
-      return
+    case 'command/run': {
+      const { name, args = '' } = event.data
+      // Typed during a turn, /plan is logged as `plan/mode` only after the next prompt is assembled.
+      if (name === 'plan' && args.trim() !== 'off') return { planning: true }
+      return name === COMMAND || history.command?.spoke ? undefined : { command: { name, spoke: false } }
+    }
     case 'tool/call':
     case 'assistant/message':
-      history.replied = true
-      history.typed.clear()
-      return
+      return { repliedAt: event.seq, typed: {} }
     default: {
       const { type, data }: { type: string; data: object } = event
-      if (type === 'plan/mode') history.planning = 'active' in data && data.active === true
+      return type === 'plan/mode' ? { planning: 'active' in data && data.active === true } : undefined
     }
   }
-}
-
-function recordCommand(history: History, { name, args = '', commandId }: SessionEvent<'command/run'>['data']): void {
-  // Typed during a turn, /plan is logged as `plan/mode` only after the next prompt is assembled.
-  if (name === 'plan' && args.trim() !== 'off') history.planning = true
-  if (name !== COMMAND) return
-  const word = parseArgs(args).words[0]?.toLowerCase()
-  const mode = MODES.find((known) => known === word)
-  if (mode || word === 'auto') history.asked.set(commandId, mode)
 }

@@ -1,10 +1,11 @@
 import { type ConfigOf, defineConfig, type PluginConfig } from '@dsh-lean/core'
-import type { Context } from '@dsh-lean/core/internal'
+import { checkHost, type Context, serveSettingsForm } from '@dsh-lean/core/internal'
 import { z } from 'zod'
 import { mountCommand } from './command.ts'
-import { PLUGIN } from './modes.ts'
+import { messages } from './locales/index.ts'
+import { PLUGIN } from './names.ts'
 import { mountOpening } from './opening.ts'
-import { mountPreset } from './preset.ts'
+import { mountPreset, OPENING_NEEDS } from './preset.ts'
 import { mountPrompt } from './prompt.ts'
 
 export const name: string = PLUGIN
@@ -15,10 +16,17 @@ export const Config: PluginConfig<z.ZodType<{ subagents: boolean }>> = defineCon
 )
 
 export async function apply(ctx: Context, config: ConfigOf<typeof Config>): Promise<void> {
+  const needs = Object.fromEntries(OPENING_NEEDS.map((feature) => [feature, messages.noOpening]))
+  const host = await checkHost(ctx, { ...needs, presets: messages.noPreset })
+  if (!host) return
   const preset = mountPreset(ctx, config)
   const opening = mountOpening(ctx, preset)
   mountPrompt(ctx, preset, opening)
-  mountCommand(ctx, preset, opening)
-  ctx.provide('leanAnchor', { isOpening: (agent) => opening.isNext(agent) })
-  await preset.beforeFirstSession()
+  mountCommand(ctx, host, preset, opening)
+  const labels = { subagents: messages.subagentsSetting }
+  serveSettingsForm(ctx, { plugin: PLUGIN, schema: Config.schema, labels, current: () => config })
+  ctx.provide('leanAnchor', {
+    isOpening: (agent) => opening.isNext(agent),
+    lastWasOpening: (agent) => opening.wasLast(agent),
+  })
 }

@@ -1,6 +1,3 @@
-export const PLUGIN = 'anchored-standard'
-export const COMMAND = 'anchor'
-
 export const MODES = ['spec', 'react', 'weak'] as const
 export type Mode = (typeof MODES)[number]
 

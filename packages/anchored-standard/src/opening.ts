@@ -1,6 +1,5 @@
 import {
   type Agent,
-  type Catalog,
   contain,
   type Context,
   inLocale,
@@ -13,18 +12,20 @@ import {
   textOf,
 } from '@dsh-lean/core/internal'
 import { type Anchor, anchorOf } from './anchor.ts'
-import { historyOf } from './history.ts'
-import { PLUGIN } from './modes.ts'
-import { obstacleIn, toolsFor } from './obstacle.ts'
+import { projectHistory } from './history.ts'
+import { PLUGIN } from './names.ts'
 import type { Preset } from './preset.ts'
+import { reasonToSkip, type Situation, toolsFor, wentOutWide } from './skip.ts'
 
 export interface Opening {
   anchor(agent: Agent): Anchor
-  catalog(agent: Agent): Catalog
+  situation(agent: Agent): Situation
   /** Whether the request under way is the opening. */
   isHeld(agent: Agent): boolean
   /** That, or between turns whether an ordinary message would get the opening. */
   isNext(agent: Agent): boolean
+  /** Whether the latest request in the session's log was its opening. */
+  wasLast(agent: Agent): boolean
 }
 
 /** A turn that has had no reply yet, in a session that never had one. */
@@ -44,19 +45,33 @@ export function mountOpening(ctx: Context, preset: Preset): Opening {
   const registry = openToolRegistry(ctx, PLUGIN)
   const attempts = new Map<Agent['session'], Attempt>()
 
-  const anchor = (agent: Agent) => anchorOf(agent, attempts.get(agent.session)?.messages[0])
-  const awaitsReply = (agent: Agent) => preset.anchors(agent) && !historyOf(agent).replied
-  const obstacle = (agent: Agent) => obstacleIn(historyOf(agent), anchor(agent).mode, registry.catalog(agent))
+  const historyOf = projectHistory(ctx)
+
+  const anchor = (agent: Agent) => anchorOf(historyOf(agent), attempts.get(agent.session)?.messages[0])
+  const awaitsReply = (agent: Agent) => preset.anchors(agent) && historyOf(agent).repliedAt === null
   const isHeld = (agent: Agent) => (attempts.get(agent.session)?.holds.length ?? 0) > 0
 
+  function situation(agent: Agent): Situation {
+    const history = historyOf(agent)
+    const triggeredAt = ctx.get('leanSkillActions')?.firstActivation(agent) ?? Infinity
+    const skillTriggered = triggeredAt < (history.repliedAt ?? Infinity)
+    return { history, mode: anchor(agent).mode, catalog: registry.catalog(agent), skillTriggered }
+  }
+
+  function wasLast(agent: Agent): boolean {
+    if (!preset.anchors(agent)) return false
+    const { request, wentOn } = historyOf(agent)
+    return request !== null && !wentOn && !wentOutWide(situation(agent))
+  }
+
   function decide(agent: Agent, attempt: Attempt): void {
-    const found = obstacle(agent)
+    const found = reasonToSkip(situation(agent))
     if (found?.unexpected) throw new Error(`serving the full catalog: ${inLocale(found.reason, 'en')}`)
     if (found || attempt.messages.some((text) => ctx.get('leanSkillActions')?.wouldActivate(agent, text))) return
     const { mode } = anchor(agent)
     // Without its persona there is no opening, and the prompt is too late a place to find that out.
     if (mode === 'spec') preset.minimalPersona()
-    const [names, tools] = [attempt.messages.flatMap(skillGestures), toolsFor(mode, registry.catalog(agent))]
+    const [names, tools] = [attempt.messages.flatMap(skillGestures), toolsFor(situation(agent))]
     if (names.length > 0) attempt.doubt = { names, tools }
     else hold(agent, attempt, tools)
   }
@@ -96,10 +111,13 @@ export function mountOpening(ctx: Context, preset: Preset): Opening {
 
   return {
     anchor,
-    catalog: (agent) => registry.catalog(agent),
+    situation,
+    wasLast,
     isHeld,
     isNext: (agent) =>
-      attempts.has(agent.session) ? isHeld(agent) : contain(ctx, () => awaitsReply(agent) && !obstacle(agent)) === true,
+      attempts.has(agent.session)
+        ? isHeld(agent)
+        : contain(ctx, () => awaitsReply(agent) && !reasonToSkip(situation(agent))) === true,
   }
 }
 

@@ -2,6 +2,7 @@ import {
   type Agent,
   causeOf,
   type Context,
+  hostHas,
   inLocale,
   isForked,
   isSubagent,
@@ -9,38 +10,38 @@ import {
   logWarning,
   parseComposition,
   personaOf,
-  type PresetJob,
   presetOf,
   type PresetRecipe,
-  type PresetShelf,
-  t,
+  type Presets,
+  rememberRecent,
   type Text,
   whenPresetsReady,
 } from '@dsh-lean/core/internal'
-import { PLUGIN } from './modes.ts'
+import { messages } from './locales/index.ts'
+import { PLUGIN } from './names.ts'
 
-/** An empty group: every host can mount it without this plugin, and a copy of the preset carries it along. */
+/** On a host without one of these, the preset is plain Standard. */
+export const OPENING_NEEDS = ['sessionState', 'promptText', 'quietContext', 'toolList', 'toolMask'] as const
+
+/** An empty group: the host can mount it without this plugin, and a copy of the preset carries it along. */
 const MARKER = { id: 'dsh-lean-anchor', name: 'cordis:group', group: true, config: [] }
 
 const RECIPE: PresetRecipe = {
   id: PLUGIN,
   from: 'standard',
-  name: 'Anchored Standard · 锚定标准模式',
-  description:
-    'Opens small and task-matched, then has all of Standard. Plain Standard in a profile without ' +
-    '@dsh-lean/anchored-standard. 首个请求精简并匹配任务，随后恢复标准模式的全部能力；未安装该插件的 profile 中即为普通标准模式。',
-  revision: JSON.stringify(MARKER),
+  name: messages.presetName,
+  description: messages.presetDescription,
   edit: (composition) => composition.add(composition.createNode(MARKER)),
 }
 
-export interface Preset extends PresetJob {
+export interface Preset {
   /** Whether the agent runs on this preset or a clone of it, and is not a subagent that is left alone. */
   anchors(agent: Agent): boolean
   /** The persona that the agent's preset declares. */
   declaredPersona(agent: Agent): string | undefined
   /** Throws if the host has none. */
   minimalPersona(): string
-  /** Why the installed preset may not be the one that this plugin would write. */
+  /** Why the preset could not be installed. */
   problem(): Text | undefined
 }
 
@@ -49,38 +50,31 @@ interface Marked {
 }
 
 export function mountPreset(ctx: Context, { subagents }: { subagents: boolean }): Preset {
-  let shelf: PresetShelf | undefined
+  let presets: Presets | undefined
   let problem: Text | undefined
   let minimal: string | undefined
-  const byPreset = new Map<string, { text: string; marked?: Marked }>()
-  // An agent keeps the composition that it started on, whatever becomes of the file.
-  const byAgent = new WeakMap<Agent, { id: string; marked?: Marked }>()
-
-  function read(id: string, text = ''): Marked | undefined {
-    if (byPreset.get(id)?.text !== text) byPreset.set(id, { text, marked: readMarked(text) })
-    return byPreset.get(id)?.marked
-  }
+  const read = rememberRecent(16, readMarked)
 
   function markedOf(agent: Agent): Marked | undefined {
     const id = presetOf(ctx, agent)
-    if (id === undefined || !shelf) return undefined
-    if (byAgent.get(agent)?.id !== id) byAgent.set(agent, { id, marked: read(id, shelf.peek(id)) })
-    return byAgent.get(agent)?.marked
+    const text = id !== undefined && presets?.peek(id)
+    return text && hostHas(ctx, ...OPENING_NEEDS) ? read(text) : undefined
   }
 
-  const job = whenPresetsReady(ctx, PLUGIN, async (ready) => {
-    shelf = ready
-    problem = await install(ready)
-    if (problem) logWarning(ctx, inLocale(problem, 'en'))
+  whenPresetsReady(ctx, async (ready) => {
+    presets = ready
+    await ready.install(RECIPE).catch((error: unknown) => {
+      problem = messages.presetNotInstalled(causeOf(error))
+      logWarning(ctx, inLocale(problem, 'en'))
+    })
   })
 
   return {
-    ...job,
     // A forked subagent carries on its parent's conversation, so it keeps that conversation's persona.
     anchors: (agent) => (subagents || !isSubagent(agent) || isForked(agent)) && markedOf(agent) !== undefined,
     declaredPersona: (agent) => markedOf(agent)?.persona,
     minimalPersona() {
-      minimal ??= personaOf(parseComposition(shelf?.peek('minimal') ?? ''))
+      minimal ??= personaOf(parseComposition(presets?.peek('minimal') ?? ''))
       if (minimal === undefined) throw new Error('the host has no "minimal" preset with a persona')
       return minimal
     },
@@ -94,17 +88,4 @@ function readMarked(text: string): Marked | undefined {
   const composition = parseComposition(text)
   const isMarked = listRows(composition).some(({ id, enabled }) => id === MARKER.id && enabled !== false)
   return isMarked ? { persona: personaOf(composition) } : undefined
-}
-
-async function install(shelf: PresetShelf): Promise<Text | undefined> {
-  try {
-    const { handEdited } = await shelf.install(RECIPE)
-    if (handEdited === undefined) return undefined
-    return t(
-      `${handEdited} was edited by hand or written by another plugin, so it is kept and follows no upgrades. To refresh it, move or delete that folder and restart DSH.`,
-      `${handEdited} 被手动修改过或由其他插件写入，因此保持原样，不再跟随升级。如需刷新，请移走或删除该文件夹并重启 DSH。`,
-    )
-  } catch (error) {
-    return t(`The preset could not be installed: ${causeOf(error)}`, `预设安装失败：${causeOf(error)}`)
-  }
 }

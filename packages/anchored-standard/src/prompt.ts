@@ -8,7 +8,6 @@ import {
   rewritePrompt,
   setPersona,
 } from '@dsh-lean/core/internal'
-import { historyOf } from './history.ts'
 import { ownPersona } from './modes.ts'
 import type { Opening } from './opening.ts'
 import type { Preset } from './preset.ts'
@@ -18,8 +17,8 @@ export function mountPrompt(ctx: Context, preset: Preset, opening: Opening): voi
   function personaFor(prompt: Prompt, agent: Agent): string {
     const { mode } = opening.anchor(agent)
     if (mode === 'spec') return resolveVariables(prompt, preset.minimalPersona())
-    const { replied, request } = historyOf(agent)
-    return ownPersona(mode, replied ? request?.model : prompt.variables.model)
+    const { repliedAt, request } = opening.situation(agent).history
+    return ownPersona(mode, repliedAt !== null ? request?.model : prompt.variables.model)
   }
 
   function wasGivenPersona(prompt: Prompt, agent: Agent): boolean {
@@ -32,5 +31,7 @@ export function mountPrompt(ctx: Context, preset: Preset, opening: Opening): voi
     if (!wasGivenPersona(prompt, agent)) setPersona(prompt, personaFor(prompt, agent))
     if (!opening.isHeld(agent)) return
     for (const section of prompt.sections) if (!isPersonaSection(section.name)) section.text = ''
+    // The host registers this tool on the agent itself, where no mask hides it.
+    prompt.tools &&= prompt.tools.filter(({ name }) => name !== 'subagent')
   })
 }

@@ -1,0 +1,2 @@
+export const PLUGIN = 'anchored-standard'
+export const COMMAND = 'anchor'

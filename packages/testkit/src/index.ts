@@ -9,7 +9,7 @@ export { billedInput, cacheBreaks, countTokens, overhead, prefixChanges, prefixO
 export { type Reply, type Script, startModel } from './model.ts'
 export { currentSystem, lastResult, type ModelRequest, SHELL, toolNames, transcript } from './request.ts'
 export { boot, type Rig } from './rig.ts'
-export { type ModelKind, MODELS, type SayOptions, type Session } from './session.ts'
+export { defaultModel, type ModelKind, MODELS, type SayOptions, type Session } from './session.ts'
 export { evaluate, probe } from './probe/evaluate.ts'
 export { PLUGINS } from './plugins.ts'
 export { type Form, FORMS, reshape } from './reshape/index.ts'

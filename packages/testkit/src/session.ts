@@ -7,6 +7,11 @@ import type { ModelRequest } from './request.ts'
 export const MODELS = { flash: 'deepseek-flash', pro: 'deepseek-v4-pro' } as const
 export type ModelKind = keyof typeof MODELS
 
+/** Row config that makes this the model of new sessions. */
+export function defaultModel(kind: ModelKind): Record<string, unknown> {
+  return { 'agent-default-model': { provider: 'deepseek-official', model: MODELS[kind] } }
+}
+
 interface HostEvent {
   type: string
   seq: number

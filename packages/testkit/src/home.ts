@@ -58,6 +58,8 @@ export interface Home {
   plugin(verb: 'add' | 'remove', plugins: string[]): Promise<void>
   /** Rewrites the profile's patch file, or another `file` beside it. A running host picks it up. */
   patch(layer: Layer, file?: string): void
+  /** Applies a layer at each start, from a file of its own that leaves the profile's patch file to the user. */
+  overlay(file: string, layer: Layer): void
   remove(): void
 }
 
@@ -119,6 +121,10 @@ export async function createHome(options: HomeOptions = {}): Promise<Home> {
         ...disable.map((id) => ({ id, disabled: true })),
       ]
       writeFiles(join(dshHome, 'profiles', profile), { [file]: stringify(entries, { version: '1.1' }) })
+    },
+    overlay(file, layer) {
+      home.patch(layer, file)
+      home.launch.push('--patch', join(dshHome, 'profiles', profile, file))
     },
     remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
   }

@@ -26,6 +26,7 @@ const POLL_MS = 50
 
 export async function boot(options: HomeOptions = {}): Promise<Rig> {
   const home = await createHome(options)
+  home.overlay('testkit.yml', { rows: [{ id: 'testkit-flush', name: new URL('flush-plugin.ts', import.meta.url) }] })
   const model = await startModel()
   const cleanUp = () => {
     model.stop()
@@ -52,6 +53,7 @@ export async function boot(options: HomeOptions = {}): Promise<Rig> {
       return session
     },
     async restart({ meanwhile, newPort, signal } = {}) {
+      await host.api.rpc('testkit/flush')
       await host.stop(signal)
       await meanwhile?.()
       host = await startHost(home, home.env(model.url), newPort ? 0 : host.port)

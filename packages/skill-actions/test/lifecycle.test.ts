@@ -74,7 +74,7 @@ test('beside max-compact and anchored-standard, the tool is reachable and short 
   await using rig = await boot({ plugins: ['skill-actions', 'max-compact', 'anchored-standard'], rows: [probe] })
   const lazy = await rig.open()
   await lazy.command('/mc on')
-  const sessions = [lazy, await rig.open({ agentPreset: 'code' }), await rig.open({ agentPreset: 'minimal' })]
+  const sessions = [lazy, await rig.open({ agentPreset: 'ptc' }), await rig.open({ agentPreset: 'minimal' })]
   const prefixes = async (message: string) => {
     const found = []
     for (const session of sessions) found.push(prefixOf((await session.say(message)).first))

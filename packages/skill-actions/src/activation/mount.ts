@@ -2,19 +2,18 @@ import { type Agent, type Context, isRecord, isSubagent, type Note, openNotes, t
 import { PLUGIN } from '../config.ts'
 import { aliasOf } from '../format/names.ts'
 import type { Skill } from '../format/skill.ts'
-import { choicesOf } from '../library/choices.ts'
 import type { View } from '../library/view.ts'
 import type { Services } from '../services.ts'
 import type { Listing } from '../tool/listing.ts'
+import { aliasIn, topicOf } from '../topics.ts'
 import { decide } from '../triggers/match.ts'
-import { notesSent, stepsOf, topicOf } from './history.ts'
-import { activationNote, waitingNote, waitingTopicOf } from './notes.ts'
+import { activationNote, waitingNote } from './notes.ts'
 
 /** Compaction makes room; bringing back every skill of a long session would take it again. */
 const MAX_RESTORED = 5
 
 /** However a skill is brought up, it reaches the model the same way: as one note. */
-export function mountActivation(ctx: Context, { library, log }: Services, listing: Listing): void {
+export function mountActivation(ctx: Context, { library, log, history }: Services, listing: Listing): void {
   const picked = new WeakMap<Agent, string[]>()
 
   ctx.on('tools/result', ({ name, agent }, result) => {
@@ -37,8 +36,8 @@ export function mountActivation(ctx: Context, { library, log }: Services, listin
 
   /** The skills of the `/skills use` commands that no step has followed yet. */
   function askedFor(agent: Agent, view: View): Skill[] {
-    const since = stepsOf(agent).latest
-    const uses = choicesOf(ctx, agent).filter(({ verb, seq }) => verb === 'use' && seq > since)
+    const since = history.of(agent).lastStep
+    const uses = history.choices(agent).filter(({ verb, seq }) => verb === 'use' && seq > since)
     return usable(
       view,
       uses.map(({ argument }) => aliasOf(argument)),
@@ -56,17 +55,18 @@ export function mountActivation(ctx: Context, { library, log }: Services, listin
     picked.delete(agent)
     for (const { name } of pickedNow) log.write('info', agent, `picked by the model: ${name}`)
     const wanted = new Set([
-      ...dropped(agent, view, told),
+      ...dropped(history.of(agent).notes, view, told),
       ...(hasUser ? askedFor(agent, view) : []),
       ...pickedNow,
       ...messages.flatMap(({ content }) => triggeredBy(agent, view, textOf(content))),
     ])
     const notes = [...wanted].map((skill) => activationNote(skill, view.workspace, listing.isListed(agent)))
     const unheard = notes.filter(({ topics }) => !topics.every((topic) => told.has(topic)))
-    return messages.length > 0 ? [...waiting(agent, view), ...unheard] : unheard
+    return messages.length > 0 ? [...waiting(history.of(agent).notes, view), ...unheard] : unheard
   })
 
   ctx.provide('leanSkillActions', {
+    firstActivation: (agent) => history.of(agent).firstActivation ?? undefined,
     wouldActivate(agent, message) {
       const view = library.recent(agent)
       return !isSubagent(agent) && (askedFor(agent, view).length > 0 || decide(view, message).chosen.length > 0)
@@ -78,18 +78,17 @@ function usable(view: View, aliases: readonly string[]): Skill[] {
   return aliases.flatMap((alias) => view.usable.get(alias)?.skill ?? [])
 }
 
-function dropped(agent: Agent, view: View, told: ReadonlySet<string>): Skill[] {
-  const latestLast = [...notesSent(agent)].sort(([, a], [, b]) => a - b)
-  const aliases = latestLast.flatMap(([topic]) => /^skill:(.+)/.exec(topic)?.[1] ?? [])
+function dropped(sent: Record<string, number>, view: View, told: ReadonlySet<string>): Skill[] {
+  const latestLast = Object.entries(sent).sort(([, a], [, b]) => a - b)
+  const aliases = latestLast.flatMap(([topic]) => aliasIn(topic, 'skill') ?? [])
   return usable(view, aliases)
     .slice(-MAX_RESTORED)
-    .filter((skill) => !told.has(topicOf(skill)))
+    .filter((skill) => !told.has(topicOf('skill', skill.alias)))
 }
 
 /** Said once, and again when a skill that has been used since is waiting anew. */
-function waiting(agent: Agent, view: View): Note[] {
-  const sent = notesSent(agent)
-  const isNews = (skill: Skill) => (sent.get(waitingTopicOf(skill)) ?? -1) <= (sent.get(topicOf(skill)) ?? -1)
+function waiting(sent: Record<string, number>, view: View): Note[] {
+  const isNews = ({ alias }: Skill) => (sent[topicOf('waiting', alias)] ?? -1) <= (sent[topicOf('skill', alias)] ?? -1)
   const skills = view.entries
     .filter(({ state, skill }) => state === 'waiting' && isNews(skill))
     .map(({ skill }) => skill)

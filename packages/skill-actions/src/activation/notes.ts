@@ -3,7 +3,7 @@ import type { Note } from '@dsh-lean/core/internal'
 import { TOOL } from '../config.ts'
 import type { Skill } from '../format/skill.ts'
 import { today } from '../today.ts'
-import { topicOf } from './history.ts'
+import { topicOf } from '../topics.ts'
 
 /** Its last topic stands for its exact text, so an edit or a new day makes it a note that the model has not had. */
 export function activationNote(skill: Skill, workspace: string, toolIsListed: boolean): Note {
@@ -16,7 +16,11 @@ export function activationNote(skill: Skill, workspace: string, toolIsListed: bo
     ...(skill.param_schema ? [`params: ${JSON.stringify(skill.param_schema)}`] : []),
     '</skill>',
   ].join('\n')
-  return { text, summary: `Skill ${skill.name}`, topics: [topicOf(skill), hash('sha256', text).slice(0, 16)] }
+  return {
+    text,
+    summary: `Skill ${skill.name}`,
+    topics: [topicOf('skill', skill.alias), hash('sha256', text).slice(0, 16)],
+  }
 }
 
 function howToRun({ name, actions }: Skill, toolIsListed: boolean): string {
@@ -29,8 +33,6 @@ function howToRun({ name, actions }: Skill, toolIsListed: boolean): string {
 
 const MAX_NAMED = 10
 
-export const waitingTopicOf = ({ alias }: Skill): string => `waiting:${alias}`
-
 /** Names only: nothing else that a stranger wrote reaches the model. */
 export function waitingNote(skills: readonly Skill[]): Note {
   const names = skills.slice(0, MAX_NAMED).map(({ name }) => name)
@@ -39,6 +41,6 @@ export function waitingNote(skills: readonly Skill[]): Note {
   return {
     text: `Project skills are waiting for the user's trust and cannot be used: ${list}. Tell the user in one line that ${command} allows it.`,
     summary: `Waiting for trust: ${list}. Use ${command}`,
-    topics: skills.map(waitingTopicOf),
+    topics: skills.map(({ alias }) => topicOf('waiting', alias)),
   }
 }

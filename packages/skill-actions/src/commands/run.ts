@@ -6,6 +6,8 @@ import {
   t,
   UserError,
   warning,
+  realPath,
+  workspaceOf,
   writeReachOf,
 } from '@dsh-lean/core/internal'
 import type { Skill } from '../format/skill.ts'
@@ -36,6 +38,7 @@ export function runCommand(ctx: Context, { library, run }: Services): Command {
         params: parsePairs(skill, pairs),
         workspace,
         reach: writeReachOf(ctx, agent),
+        root: realPath(workspaceOf(agent)),
       })
 
       if (isDry) {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { type Agent, ancestry, type Context, realPath, topSessionOf, workspaceOf } from '@dsh-lean/core/internal'
+import { type Agent, ancestry, type Context, realPath, topSessionOf, workingDirectoryOf } from '@dsh-lean/core/internal'
 import type { Config } from '../config.ts'
-import { choicesOf } from './choices.ts'
+import type { History } from '../history.ts'
 import { homeOf, openSettings, type Settings } from './settings.ts'
 import { openShelf, type Shelf } from './shelf.ts'
 import type { Seat } from './standing.ts'
@@ -29,7 +29,7 @@ export interface Library {
 const REST_MS_PER_SKILL = 0.25
 const MAX_SHELVES = 64
 
-export function openLibrary(ctx: Context, config: Config): Library {
+export function openLibrary(ctx: Context, config: Config, history: History): Library {
   const home = homeOf(config)
   const settings = openSettings(config, process.env)
   const trust = openTrust(ctx)
@@ -58,12 +58,13 @@ export function openLibrary(ctx: Context, config: Config): Library {
 
   function fresh(agent: Agent): View {
     const seat: Seat = {
-      workspace: realPath(workspaceOf(agent)),
+      workspace: realPath(workingDirectoryOf(ctx, agent)),
       sessionId: topSessionOf(ctx, agent).id,
-      choices: choicesOf(ctx, agent),
+      choices: history.choices(agent),
     }
     const sources = sourcesFor(seat.workspace)
     const basis = [
+      seat.workspace,
       seat.choices,
       sources.settings,
       sources.user,
@@ -86,10 +87,13 @@ export function openLibrary(ctx: Context, config: Config): Library {
     fresh,
     recent(agent) {
       const known = views.get(agent)
-      const isGood = known && performance.now() < known.goodUntil && known.choices === choicesOf(ctx, agent)
+      const isGood = known && performance.now() < known.goodUntil && known.choices === history.choices(agent)
       return isGood ? known.view : fresh(agent)
     },
-    current: (agent) => views.get(agent)?.view ?? fresh(agent),
+    current(agent) {
+      const view = views.get(agent)?.view
+      return view?.workspace === realPath(workingDirectoryOf(ctx, agent)) ? view : fresh(agent)
+    },
     inFolder(folder) {
       const workspace = realPath(folder)
       return buildView(sourcesFor(workspace), { workspace, choices: [] })

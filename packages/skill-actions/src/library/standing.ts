@@ -3,7 +3,7 @@ import { isWithin, locate, realPath, t, type Text } from '@dsh-lean/core/interna
 import { Mode } from '../config.ts'
 import { aliasOf, selects } from '../format/names.ts'
 import type { Skill } from '../format/skill.ts'
-import type { Choice } from './choices.ts'
+import type { Choice } from '../history.ts'
 import type { Setting, Settings } from './settings.ts'
 
 /** Only `auto` and `manual` skills can be used. */

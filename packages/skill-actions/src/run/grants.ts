@@ -12,13 +12,13 @@ export interface Grants {
   withheld: string[]
 }
 
-export function grantsOf(skill: Skill, workspace: string, reach: WriteReach): Grants {
+export function grantsOf(skill: Skill, workspace: string, reach: WriteReach, root: string = workspace): Grants {
   const { file, network } = skill.permissions
   const asked = file.write.map((path) => resolveGrant(workspace, path))
   const write = asked.flatMap((path) => {
     if (reach === 'danger-full-access') return [path]
     if (reach === 'read-only') return []
-    return isWithin(workspace, path) ? [path] : isWithin(path, workspace) ? [workspace] : []
+    return isWithin(root, path) ? [path] : isWithin(path, root) ? [root] : []
   })
   return {
     read: file.read.map((path) => resolveGrant(workspace, path)),

@@ -12,6 +12,8 @@ export interface Request {
   params: Params
   workspace: string
   reach: WriteReach
+  /** Where the session's sandbox allows writes, if the working directory may be another folder. */
+  root?: string
 }
 
 /** Everything that a run would do. Making one starts no script. */
@@ -23,7 +25,14 @@ export interface Plan {
   steps: { action: string; command: Command; runtimeFiles: string[] }[]
 }
 
-export async function planRun({ skill, action: wanted, params: given, workspace, reach }: Request): Promise<Plan> {
+export async function planRun({
+  skill,
+  action: wanted,
+  params: given,
+  workspace,
+  reach,
+  root,
+}: Request): Promise<Plan> {
   const actions = skill.actions.filter(({ name }) => !wanted || name === wanted)
   const names = skill.actions.map(({ name }) => name)
   if (names.length === 0) throw new UserError(t(`${skill.name} has no actions.`, `${skill.name} 没有动作。`))
@@ -46,5 +55,5 @@ export async function planRun({ skill, action: wanted, params: given, workspace,
     const command = { argv, cwd: workspace, env: environmentFor(runtime, skill.folder) }
     steps.push({ action: action.name, command, runtimeFiles: runtime.read })
   }
-  return { skill, workspace, reach, grants: grantsOf(skill, workspace, reach), steps }
+  return { skill, workspace, reach, grants: grantsOf(skill, workspace, reach, root), steps }
 }

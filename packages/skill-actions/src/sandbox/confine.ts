@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { homedir, tmpdir } from 'node:os'
 import { fileURLToPath } from 'node:url'
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
@@ -66,6 +67,9 @@ function policyFor({ read, write, guarded, network }: Confinement, workspace: st
 }
 
 async function loadSandbox() {
+  // The host empties the module cache when a plugin is switched off. Node then half-loads node-forge if it is imported
+  // again, but not if it is required.
+  createRequire(import.meta.resolve('@anthropic-ai/sandbox-runtime'))('node-forge')
   const { SandboxManager } = await import('@anthropic-ai/sandbox-runtime')
   if (!SandboxManager.getConfig()) {
     // Before each command it would search the host's working directory, which is not the session's, for files to guard.

@@ -1,5 +1,4 @@
-import { type Agent, contain, type Context, lastPrefixMentions, lastSentTools } from '@dsh-lean/core/internal'
-import { stepsOf } from '../activation/history.ts'
+import { type Agent, contain, type Context, lastPrefixMentions } from '@dsh-lean/core/internal'
 import { TOOL } from '../config.ts'
 import type { Library } from '../library/library.ts'
 
@@ -7,8 +6,6 @@ export interface Listing {
   /** Whether the session's requests list the tool. Where they do not, it can still be called by name. */
   isListed(agent: Agent): boolean
 }
-
-const OPENING_TOOL_COUNTS = [2, 3]
 
 /**
  * Lists the tool in the sessions that begin while a skill with actions is installed. A session keeps what it began
@@ -21,9 +18,7 @@ export function mountListing(ctx: Context, library: Library): Listing {
 
   /** For a resumed or forked session: what its last request says, unless that was an anchored opening. */
   function precedent(agent: Agent): boolean | undefined {
-    const mayBeOpening =
-      ctx.get('leanAnchor') && OPENING_TOOL_COUNTS.includes(lastSentTools(agent).length) && stepsOf(agent).answered <= 1
-    return mayBeOpening ? undefined : lastPrefixMentions(agent, TOOL)
+    return ctx.get('leanAnchor')?.lastWasOpening(agent) ? undefined : lastPrefixMentions(agent, TOOL)
   }
 
   function isListed(agent: Agent): boolean {
@@ -45,7 +40,7 @@ export function mountListing(ctx: Context, library: Library): Listing {
     contain(ctx, () => (isListed(agent) ? release(agent) : hide(agent)))
   }
 
-  ctx.on('agent/created', ({ agent }) => settle(agent))
+  ctx.on('agent/created', ({ agent }) => void settle(agent))
   ctx.on('agent/inbox/claimed', ({ agent }) => settle(agent))
   ctx.on('agent/disposed', ({ agent }) => release(agent))
   // A step's tools are listed before this event and called after it. So a skill that came later can still run.

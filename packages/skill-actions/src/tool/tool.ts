@@ -4,20 +4,20 @@ import {
   causeOf,
   type Context,
   type ToolDefinition,
-  topSessionOf,
+  realPath,
+  workspaceOf,
   writeReachOf,
 } from '@dsh-lean/core/internal'
-import { wasActivated } from '../activation/history.ts'
 import { TOOL } from '../config.ts'
 import type { Skill } from '../format/skill.ts'
-import { choicesOf } from '../library/choices.ts'
+import type { History } from '../history.ts'
 import { isUseOf } from '../library/standing.ts'
 import { trustedEntry, unusable, type View } from '../library/view.ts'
 import { type Plan, planRun } from '../run/plan.ts'
 import type { Run } from '../run/runner.ts'
 import type { Services } from '../services.ts'
 
-export function skillRunTool(ctx: Context, { library, log, run }: Services): ToolDefinition {
+export function skillRunTool(ctx: Context, { library, log, run, history }: Services): ToolDefinition {
   return defineTool({
     name: TOOL,
     description: "Run a loaded skill's scripts to get real data.",
@@ -32,8 +32,15 @@ export function skillRunTool(ctx: Context, { library, log, run }: Services): Too
       let plan: Plan
       try {
         const view = library.fresh(agent)
-        const skill = runnableSkill(ctx, agent, view, name)
-        plan = await planRun({ skill, action, params, workspace: view.workspace, reach: writeReachOf(ctx, agent) })
+        const skill = runnableSkill(history, agent, view, name)
+        plan = await planRun({
+          skill,
+          action,
+          params,
+          workspace: view.workspace,
+          reach: writeReachOf(ctx, agent),
+          root: realPath(workspaceOf(agent)),
+        })
       } catch (error) {
         log.write('info', agent, `refused ${name}: ${causeOf(error).split('\n')[0]}`)
         throw error
@@ -57,13 +64,12 @@ export function skillRunTool(ctx: Context, { library, log, run }: Services): Too
 
 const INVENT_NOTHING = 'Report this failure to the user. Do not invent, guess or reuse data in its place.'
 
-function runnableSkill(ctx: Context, agent: Agent, view: View, name: string): Skill {
+function runnableSkill(history: History, agent: Agent, view: View, name: string): Skill {
   const entry = trustedEntry(view, name)
   const { skill, state } = entry
   if (!view.usable.has(skill.alias)) throw unusable(entry)
   const wasNamed = () =>
-    wasActivated(topSessionOf(ctx, agent).agent ?? agent, skill) ||
-    choicesOf(ctx, agent).some((choice) => isUseOf(skill, choice))
+    history.wasActivated(agent, skill.alias) || history.choices(agent).some((choice) => isUseOf(skill, choice))
   if (state === 'manual' && !wasNamed()) {
     throw new Error(`${skill.name} is manual: it runs only after the user names it, as with /${skill.alias}`)
   }

@@ -1,94 +1,71 @@
-import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs'
-import { dirname, join } from 'node:path'
-import { prefixOf, toolNames, writeFiles } from '@dsh-lean/testkit'
+import { prefixOf, toolNames } from '@dsh-lean/testkit'
 import { expect, test } from 'vitest'
 import { firstRequest, sharedRig } from './support.ts'
 
-const rig = sharedRig({ presets: [{ id: 'from-row', from: 'standard', rows: { 'tool-web': false } }] })
-const mc = async (line: string) => (await rig().open()).command(`/mc preset ${line}`)
+const presets = [
+  { id: 'from-row', from: 'standard', rows: { 'tool-todo': false } },
+  { id: 'my-code', from: 'code' },
+]
+const rig = sharedRig({ presets })
+const mc = async (line: string) => (await rig().open({ agentPreset: 'standard' })).command(`/mc preset ${line}`)
 const refusal = async (line: string) => (await rig().open()).refusal(`/mc preset ${line}`)
-const toolsOf = async (id: string) => toolNames(await firstRequest(rig(), id))
-const fileOf = (id: string) => join(rig().home.dshHome, '.agent-presets', id, 'agent.cordis.yml')
+const toolsOf = async (id?: string) => toolNames(await firstRequest(rig(), id))
 
-test('a clone in the row is there for the first session', async () => {
-  expect(await toolsOf('from-row')).toEqual((await toolsOf('standard')).filter((name) => name !== 'web_search'))
+test('a clone in the row is there for the first session, and a clone of `code` follows `ptc`', async () => {
+  expect(await toolsOf('from-row')).toEqual((await toolsOf('standard')).filter((name) => name !== 'todo_write'))
+  expect(await toolsOf('my-code')).toEqual(['run_code'])
   expect(await refusal('rm from-row')).toContain("row's config")
 })
 
-test("a clone is in the host's picker at once, equals its source and keeps !!js values", async () => {
+test("a clone is in the host's picker at once, with a name and a description, and equals its source", async () => {
   await mc('clone standard mine 我的 预设')
-  expect(JSON.stringify(await rig().host.api.rpc('agentPreset.list'))).toContain('我的 预设')
+  const { presets: listed } = await rig().host.api.call('agentPresets/list')
+  expect(listed).toContainEqual(
+    expect.objectContaining({ name: '我的 预设', description: expect.stringContaining('standard') }),
+  )
   expect(prefixOf(await firstRequest(rig(), 'mine'))).toBe(prefixOf(await firstRequest(rig(), 'standard')))
-  expect(readFileSync(fileOf('mine'), 'utf8')).toContain('!!js')
-  expect(await mc('')).toMatch(/standard .*official[^]*mine .*managed, from standard/)
+  expect(await mc('')).toMatch(/standard +standard +official[^]*mine +我的 预设 +managed, from standard/i)
   expect(await refusal('clone minimal mine')).toContain('already')
   expect(await refusal('clone standard ../out')).toContain('cannot be a preset id')
   expect(await refusal('clone standrd other')).toContain('Did you mean "standard"')
 })
 
-test('toggle flips nested rows, and refuses what would not mount', async () => {
-  await mc('clone standard toggled')
-  await mc('toggle toggled tool-ralph')
-  expect(await toolsOf('toggled')).not.toContain('ralph')
-  expect(await mc('toggled')).toMatch(/delegation\/tool-ralph +off/)
-  await mc('toggle toggled delegation/tool-ralph ON')
-  expect(await toolsOf('toggled')).toContain('ralph')
-
-  expect(await refusal('toggle toggled workflow-worker-thread off')).toMatch(/would not mount.*workflow/s)
-  expect(await toolsOf('toggled')).toContain('workflow')
-  expect(await refusal('toggle standard tool-web')).toContain('not managed')
-})
-
-test('a toggle is refused when a clone of the clone would not mount', async () => {
+test('toggle flips nested rows, and refuses what a clone or a clone of it would not mount with', async () => {
   await mc('clone standard elder')
-  for (const row of ['tool-workflow', 'tool-ralph']) await mc(`toggle elder ${row} off`)
+  await mc('toggle elder tool-workflow')
+  expect(await toolsOf('elder')).not.toContain('workflow')
+  expect(await mc('elder')).toMatch(/delegation\/tool-workflow +off/)
   await mc('clone elder heir')
-  await mc('toggle heir tool-workflow on')
-  expect(await refusal('toggle elder workflow-worker-thread off')).toContain('heir would not mount')
+  await mc('toggle heir delegation/tool-workflow ON')
+
+  expect(await refusal('toggle elder workflow-ptc off')).toContain('heir would not mount')
   expect(await toolsOf('heir')).toContain('workflow')
+  expect(await refusal('toggle standard tool-web')).toContain('not managed')
+  expect(await refusal('rm elder')).toContain('"heir" is a clone of it')
 })
 
-test('trying a toggle leaves nothing mounted that would block the source', async () => {
-  await mc('clone cordis tinker')
-  for (const state of ['off', 'on']) await mc(`toggle tinker tool-web ${state}`)
-  expect(await toolsOf('cordis')).toContain('cordis_run')
-})
+test('no session is stranded when its clone is removed, or the plugin is switched off while one is the default', async () => {
+  const standard = await toolsOf('standard')
+  await mc('clone minimal small')
+  const [removed, kept] = [await rig().open({ agentPreset: 'small' }), await rig().open({ agentPreset: 'from-row' })]
+  for (const session of [removed, kept]) await session.say(`before ${session.id}`)
+  await mc('rm small')
+  await rig().host.api.call('settings/update', { ns: 'agent-preset-registry', patch: { selectedDefault: 'from-row' } })
+  expect(await toolsOf()).not.toContain('todo_write')
 
-test('a clone whose folder was deleted is derived again', async () => {
-  await mc('clone standard lost')
-  rmSync(dirname(fileOf('lost')), { recursive: true })
-  await mc('toggle lost tool-web off')
-  expect(await toolsOf('lost')).not.toContain('web_search')
-})
+  await rig().switchPlugin('max-compact', false)
+  expect(await toolsOf()).toEqual(standard)
+  await rig().restart()
+  for (const session of [removed, kept]) {
+    expect(toolNames((await session.say(`after ${session.id}`)).first).toSorted()).toEqual(standard)
+  }
 
-test('a clone follows its source and keeps its edits; hand edits are never overwritten', async () => {
-  const standard = readFileSync(fileOf('from-row'), 'utf8')
-  const source = (text: string) =>
-    writeFiles(join(rig().home.dshHome, '.agent-presets/theirs'), { 'agent.cordis.yml': text })
-  source(standard)
-  await mc('clone theirs follower')
-  await mc('toggle follower tool-todo off')
-  await mc('clone theirs edited')
-  appendFileSync(fileOf('edited'), '# mine\n')
-  expect(await mc('list')).toMatch(/theirs .*external/)
-
-  await rig().restart({
-    meanwhile: () => source(standard.replace('You are a coding agent', 'You are an upgraded agent')),
-  })
-  const request = await firstRequest(rig(), 'follower')
-  expect(request.system).toContain('upgraded agent')
-  expect(toolNames(request)).not.toContain('todo_write')
-  for (const line of ['toggle edited tool-todo', 'rm edited']) expect(await refusal(line)).toContain('hand edits')
-  expect(await mc('')).toContain('hand edits')
-  expect(readFileSync(fileOf('edited'), 'utf8')).toContain('# mine')
-})
-
-test('rm removes only managed presets, and says what sessions need', async () => {
-  await mc('clone minimal parent')
-  await mc('clone parent child')
-  expect(await refusal('rm parent')).toContain('"child" is a clone of it')
-  expect(await refusal('rm standard')).toContain('not managed')
-  expect(await mc('rm child')).toContain('need it to resume')
-  expect(existsSync(fileOf('child'))).toBe(false)
-  await expect(rig().open({ agentPreset: 'child' })).rejects.toThrow('child')
+  await rig().switchPlugin('max-compact', true)
+  await expect.poll(() => toolsOf()).not.toContain('todo_write')
+  const session = await rig().open()
+  await session.command('/mc on')
+  const { first, results } = await session.say('on again', [{ tool: 'mc_call', args: { name: 'job_list' } }])
+  expect(toolNames(first)).toContain('mc_discover')
+  expect(results[0]).toContain('no background jobs')
+  expect(rig().host.complaints()).toEqual([])
 })

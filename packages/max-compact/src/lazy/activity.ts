@@ -1,11 +1,11 @@
 import {
   type Agent,
-  foldSession,
+  type Context,
+  projectSession,
   isInHistory,
   parseArgs,
   type SessionEvent,
   textOf,
-  toolResultOf,
   type ToolSchema,
 } from '@dsh-lean/core/internal'
 import { CALL, DISCOVER } from './gateway-schemas.ts'
@@ -33,7 +33,10 @@ function apply({ activated, sent, pending }: Activity, event: SessionEvent): voi
     const { callId, name, arguments: json } = event.data
     pending.set(callId, name === CALL ? (unwrap(json)?.name ?? name) : name)
   } else if (event.type === 'tool/result') {
-    const { callId, content } = toolResultOf(event)
+    const {
+      source: { callId },
+      content,
+    } = event.data.message
     const tool = settle(callId)
     if (tool === undefined) return
     activated.add(tool)
@@ -63,7 +66,28 @@ function releasedBy(typed: string, names: string[]): string[] {
   return verb === 'release' ? matching(patterns, names) : []
 }
 
-const activityOf = foldSession<Activity>(() => ({ activated: new Set(), sent: new Map(), pending: new Map() }), apply)
+type Stored = [string[], [string, { name?: string; seq: number }][], [string, string][]]
+const revive = ([activated, sent, pending]: Stored): Activity => ({
+  activated: new Set(activated),
+  sent: new Map(sent),
+  pending: new Map(pending),
+})
+let storedOf: (agent: Agent) => Stored
+const activityOf = (agent: Agent) => revive(storedOf(agent))
+
+export function projectActivity(ctx: Context): void {
+  storedOf = projectSession<Stored>(ctx, {
+    key: 'max-compact/activity',
+    version: 1,
+    initial: [[], [], []],
+    onEvent(stored, event) {
+      if (!/^(tool|command)\//.test(event.type)) return stored
+      const activity = revive(stored)
+      apply(activity, event)
+      return JSON.parse(JSON.stringify([[...activity.activated], [...activity.sent], [...activity.pending]])) as Stored
+    },
+  })
+}
 
 /** The tools that this session has discovered or called, and not released. */
 export function activatedTools(agent: Agent): string[] {

@@ -1,4 +1,4 @@
-import { defineTool, type JsonValue } from '@deepseek-ai/dsh-tools'
+import { defineTool } from '@deepseek-ai/dsh-tools'
 import {
   type Agent,
   callTool,
@@ -54,7 +54,7 @@ export function mountGateway(ctx: Context, surfaces: Surfaces): Gateway {
       if (outcome.isError) throw new Error(outcome.error.message)
       for (const context of outcome.additionalContexts ?? []) exec.deferContext(context)
       if (outcome.concludesTurn) exec.concludeTurn()
-      return { content: outcome.content as unknown as JsonValue, meta: outcome.meta ?? null }
+      return { content: outcome.content as never, meta: outcome.meta ?? null }
     },
   })
 

@@ -1,5 +1,5 @@
 import { isRecord, type ToolSchema } from '@dsh-lean/core/internal'
-import { mapSchemas } from '../json-schema.ts'
+import { mapSchemas } from '../plan/json-schema.ts'
 
 const written = new WeakMap<ToolSchema, string>()
 

@@ -1,6 +1,6 @@
 import { isRecord, type ToolSchema } from '@dsh-lean/core/internal'
 import type { ErrorObject, ValidateFunction } from 'ajv'
-import { mapSchemas } from '../json-schema.ts'
+import { mapSchemas } from '../plan/json-schema.ts'
 
 const MAX_PROBLEMS = 8
 const validators = new WeakMap<ToolSchema, ValidateFunction | null>()

@@ -10,7 +10,7 @@ function stateOf(word: string | undefined): boolean | undefined {
 }
 
 export function presetCommands(parts: Parts): Commands {
-  const commands: Commands = [
+  return [
     {
       path: 'preset',
       aliases: ['preset list', 'preset show'],
@@ -40,8 +40,4 @@ export function presetCommands(parts: Parts): Commands {
       run: (args) => removePreset(parts, args.text()),
     },
   ]
-  return commands.map((command) => ({
-    ...command,
-    run: (args, call) => parts.clones.restore().then(() => command.run(args, call)),
-  }))
 }

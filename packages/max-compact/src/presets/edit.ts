@@ -1,12 +1,11 @@
-import { listRows, type PresetShelf, type Report, setRowEnabled, t, UserError, warning } from '@dsh-lean/core/internal'
+import { listRows, type Presets, type Report, setRowEnabled, t, UserError, warning } from '@dsh-lean/core/internal'
 import { type Clone, PresetId } from '../config.ts'
 import type { Parts } from '../parts.ts'
-import { kept, recipeOf } from './clones.ts'
+import { recipeOf } from './clones.ts'
 import { findClone, findPreset, shelfOf } from './lookup.ts'
 
-async function install(shelf: PresetShelf, clone: Clone): Promise<void> {
-  const { handEdited } = await shelf.install(recipeOf(clone))
-  if (handEdited) throw new UserError(kept(handEdited))
+async function install(shelf: Presets, clone: Clone): Promise<void> {
+  await shelf.install(recipeOf(clone))
 }
 
 /** The clones that follow this one, directly or not. A clone stands after its source. */
@@ -15,10 +14,10 @@ function heirsOf(id: string, clones: readonly Clone[]): Clone[] {
   return clones.filter((clone) => line.has(clone.from) && line.add(clone.id))
 }
 
-async function firstUnmountable(shelf: PresetShelf, changed: Clone, heirs: Clone[]) {
+async function firstUnmountable(shelf: Presets, changed: Clone, heirs: Clone[]) {
   for (const heir of heirs) await shelf.install(recipeOf(heir))
   for (const { id } of [changed, ...heirs]) {
-    const problem = await shelf.mountProblem(id)
+    const problem = (await shelf.list()).find((preset) => preset.id === id)?.broken
     if (problem !== undefined) return { id, problem }
   }
   return undefined
@@ -93,21 +92,10 @@ export async function removePreset(parts: Parts, typedId: string): Promise<Repor
     const child = presets.find(({ from }) => from === id)?.id
     if (child)
       throw new UserError(t(`"${child}" is a clone of it. Remove that first.`, `“${child}”克隆自它，请先删除。`))
-    const { handEdited } = await shelf.uninstall(id)
-    if (handEdited) {
-      throw new UserError(
-        t(
-          `${handEdited} has hand edits. Delete it yourself, then run this again.`,
-          `${handEdited} 有手动修改。请自行删除后再运行此命令。`,
-        ),
-      )
-    }
+    await shelf.uninstall(id)
     draft.presets = draft.presets.filter((clone) => clone.id !== id)
   })
   await parts.clones.refresh()
-  const text = t(
-    'Sessions made with it need it to resume: clone it again under the same id to open them.',
-    '用它创建的会话需要它才能恢复：以同一 id 重新克隆即可打开。',
-  )
+  const text = t('Its sessions resume as Standard.', '它的会话将以标准模式恢复。')
   return { title: t(`${id} is removed.`, `已删除 ${id}。`), blocks: [warning(text)] }
 }

@@ -1,14 +1,14 @@
-import { didYouMean, type PresetInfo, type PresetShelf, t, UserError } from '@dsh-lean/core/internal'
+import { didYouMean, type PresetInfo, type Presets, t, UserError } from '@dsh-lean/core/internal'
 import type { Clone } from '../config.ts'
 import type { Parts } from '../parts.ts'
 
-export function shelfOf({ clones }: Parts): PresetShelf {
+export function shelfOf({ clones }: Parts): Presets {
   const shelf = clones.shelf()
   if (!shelf) throw new UserError(t('This profile has no presets.', '此配置档没有预设。'))
   return shelf
 }
 
-export async function findPreset(shelf: PresetShelf, typed: string): Promise<PresetInfo> {
+export async function findPreset(shelf: Presets, typed: string): Promise<PresetInfo> {
   const presets = await shelf.list()
   const preset = presets.find(({ id }) => id === typed.toLowerCase())
   if (preset) return preset
@@ -16,7 +16,7 @@ export async function findPreset(shelf: PresetShelf, typed: string): Promise<Pre
   throw new UserError(t(`There is no preset "${typed}".`, `没有名为“${typed}”的预设。`), didYouMean(typed, ids))
 }
 
-export async function findClone(shelf: PresetShelf, clones: readonly Clone[], typed: string): Promise<Clone> {
+export async function findClone(shelf: Presets, clones: readonly Clone[], typed: string): Promise<Clone> {
   const clone = clones.find(({ id }) => id === typed.toLowerCase())
   if (clone) return clone
   const { id } = await findPreset(shelf, typed)

@@ -9,7 +9,7 @@ export function cloneWarnings({ clones }: Parts): Block[] {
 
 export async function listPresets(parts: Parts): Promise<Report> {
   const clones = parts.settings.chosen().presets
-  const rows = (await shelfOf(parts).list()).map(({ id, name = '', official, broken = '' }) => {
+  const rows = (await shelfOf(parts).list()).map(({ id, name = id, official, broken = '' }) => {
     const from = clones.find((clone) => clone.id === id)?.from
     const other = official ? t('official', '官方') : t('external', '外部')
     return [id, name, from ? t(`managed, from ${from}`, `受管，源自 ${from}`) : other, broken]

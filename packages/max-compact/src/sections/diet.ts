@@ -10,9 +10,6 @@ const DIET: readonly SectionRule[] = [
   trim('tool:read', 'not shell'),
   trim('tool:glob', 'not shell'),
   trim('tool:grep', 'not shell'),
-  trim('tool:write', 'first'),
-  trim('tool:edit', 'first'),
-  trim('tool:web_search', 'cite'),
 ]
 
 /** The rules with the recommended set added, except for sections that they already settle for everyone. */

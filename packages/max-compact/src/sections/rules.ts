@@ -27,7 +27,7 @@ function textUnder(rule: SectionRule, text: string): string {
   if (rule.rule !== 'trim') return rule.rule === 'shadow' ? rule.text : ''
   const known = trimmed.get(rule)
   if (known?.from === text) return known.to
-  const to = trim(text, rule.keep)
+  const to = trim(text, rule.keep) || text
   trimmed.set(rule, { from: text, to })
   return to
 }

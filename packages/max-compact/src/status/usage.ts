@@ -1,4 +1,4 @@
-import { type Agent, foldSession } from '@dsh-lean/core/internal'
+import { type Agent, type Context, projectSession } from '@dsh-lean/core/internal'
 
 /** Input tokens as the provider reported them. */
 export interface Usage {
@@ -8,13 +8,18 @@ export interface Usage {
   latest: number
 }
 
-export const usageOf: (agent: Agent) => Usage = foldSession<Usage>(
-  () => ({ hit: 0, miss: 0, latest: 0 }),
-  (usage, event) => {
-    if (event.type !== 'assistant/message' || !event.data.usage) return
-    const { inputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = event.data.usage
-    usage.hit += cacheReadTokens
-    usage.miss += inputTokens + cacheWriteTokens
-    usage.latest = inputTokens + cacheWriteTokens + cacheReadTokens
-  },
-)
+export let usageOf: (agent: Agent) => Usage
+
+export function projectUsage(ctx: Context): void {
+  usageOf = projectSession<Usage>(ctx, {
+    key: 'max-compact/usage',
+    version: 1,
+    initial: { hit: 0, miss: 0, latest: 0 },
+    onEvent(usage, event) {
+      if (event.type !== 'assistant/message' || !event.data.usage) return usage
+      const { inputTokens, cacheReadTokens: hit = 0, cacheWriteTokens = 0 } = event.data.usage
+      const miss = inputTokens + cacheWriteTokens
+      return { hit: usage.hit + hit, miss: usage.miss + miss, latest: hit + miss }
+    },
+  })
+}

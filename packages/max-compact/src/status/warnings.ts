@@ -56,5 +56,6 @@ export function warnings(parts: Parts, agent: Agent, { isSealed }: Request): Blo
     ...policyWarnings(sections),
     ...fileWarnings(parts, agent, prompt.file),
     ...cloneWarnings(parts),
+    ...parts.host.warnings(),
   ]
 }

@@ -2,6 +2,7 @@ import {
   type Agent,
   type Catalog,
   type Context,
+  hostHas,
   lastSentTools,
   openToolRegistry,
   type ToolDefinition,
@@ -36,7 +37,7 @@ export function openSurfaces(ctx: Context, settings: SettingsFile): Surfaces {
 
   /** Another host may have changed the settings, so they are read, and the gateway follows them, at each use. */
   function sync(): Settings | undefined {
-    const active = settings.active()
+    const active = hostHas(ctx, 'sessionState', 'toolList', 'toolMask', 'toolCall') ? settings.active() : undefined
     const isLazy = active?.lazy.enabled === true
     if (gateway) {
       register(gateway.discover, isLazy || active?.toolDiet === true)

@@ -1,8 +1,8 @@
 import type { Catalog, ToolSchema } from '@dsh-lean/core/internal'
-import { shorten } from '../diet/shorten.ts'
 import { indexEntries, writeIndex } from '../lazy/families.ts'
 import { CALL, CALL_SCHEMA, DISCOVER, discoverSchema, isGateway } from '../lazy/gateway-schemas.ts'
 import { isCoreTool, preference } from '../lazy/residency.ts'
+import { shorten } from '../plan/diet.ts'
 import type { Settings } from '../settings.ts'
 
 /** Why an agent's tools are left as the host lists them. */

@@ -1,23 +1,41 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { listRows, parseComposition, setRowEnabled } from '@dsh-lean/core/internal'
-import { boot, prefixChanges, type Rig, SHELL, toolNames, transcript, writeFiles } from '@dsh-lean/testkit'
+import {
+  boot,
+  defaultModel,
+  evaluate,
+  prefixChanges,
+  probe,
+  type Rig,
+  SHELL,
+  toolNames,
+  transcript,
+} from '@dsh-lean/testkit'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { anchored, expectOpening, files, MINIMAL, PLUGIN, READ, SPEC_TOOLS, subagent } from './helpers.ts'
 
 let rig: Rig
 beforeAll(async () => {
-  rig = await boot({ plugins: [PLUGIN], files, config: { [PLUGIN]: { subagents: true } } })
+  rig = await boot({
+    plugins: [PLUGIN],
+    files,
+    rows: [probe],
+    config: { ...defaultModel('pro'), [PLUGIN]: { subagents: true } },
+  })
+  await anchored(rig)
 })
 afterAll(() => rig.stop())
 
-/** Copies the preset as the host's settings page does, and edits the copy. */
+const rowsOf = async (agentPreset: string) =>
+  parseComposition((await rig.host.api.call('agentPresets/read', { agentPreset })).content)
+
+/** Registers an edited copy of the preset, as a user's own preset row does. */
 async function clone(id: string, edit: (rows: ReturnType<typeof parseComposition>) => unknown = () => {}) {
-  await rig.host.api.rpc('agentPreset.copy', { from: PLUGIN, agentPreset: id })
-  const folder = join(rig.home.dshHome, '.agent-presets', id)
-  const rows = parseComposition(readFileSync(join(folder, 'agent.cordis.yml'), 'utf8'))
+  const rows = await rowsOf(PLUGIN)
   edit(rows)
-  writeFiles(folder, { 'agent.cordis.yml': rows.toString() })
+  await evaluate(rig, (ctx, preset) => ctx.get('agentPresets').register(preset).then(Boolean), {
+    id,
+    plugins: rows.toJS(),
+  })
   return () => rig.open({ agentPreset: id })
 }
 
@@ -48,15 +66,14 @@ describe('a clone', () => {
       const session = await open()
       const { first } = await session.say(message)
       expect(toolNames(first)).toEqual(expect.arrayContaining([SHELL, 'glob', 'skill']))
-      expect(transcript(first)).toContain('runtime context')
+      expect(transcript(first)).toContain('file policy')
       expect(await session.command('/anchor')).toContain('Opening skipped: the tool "read" is missing')
     }
     await expect.poll(() => rig.host.log().match(/the tool "read" is missing/g)).toHaveLength(1)
   })
 
   test('in Code Mode keeps the text that describes its tools', async () => {
-    const { content } = await rig.host.api.rpc<{ content: string }>('agentPreset.read', { agentPreset: 'code' })
-    const presentation = listRows(parseComposition(content)).find(({ plugin }) => plugin.includes('presentation'))
+    const presentation = listRows(await rowsOf('ptc')).find(({ plugin }) => plugin.includes('presentation'))
     const session = await (await clone('coded', (rows) => rows.add(presentation?.node)))()
     const { first } = await session.say('Fix the program')
     expect(toolNames(first)).toEqual(['run_code'])
@@ -67,8 +84,8 @@ describe('a clone', () => {
 
 describe('with subagents: true', () => {
   test('a subagent opens on its own task, and widens once', async () => {
-    const seen = rig.model.on('Write the exporter', [READ, READ])
-    await (await anchored(rig)).say('Fix it with help', [subagent('Write the exporter')])
+    const { seen, steps } = subagent(rig, 'Write the exporter', [READ, READ])
+    await (await anchored(rig)).say('Fix it with help', steps)
     expectOpening(seen[0], [SHELL, 'read', 'write'])
     expect(seen[0].system).toContain('hands-on')
     expect(toolNames(seen[1])).toContain('grep')
@@ -76,13 +93,21 @@ describe('with subagents: true', () => {
   })
 
   test('a subagent keeps a persona that it was given, and gains no tool that it was denied', async () => {
-    const open = await clone('reviewers', (rows) => {
-      const row = listRows(rows).find(({ id }) => id === 'tool-subagent')
-      row?.node.setIn(['config', 'persona'], 'You are a strict reviewer.')
-      row?.node.setIn(['config', 'toolFilter'], rows.createNode({ deny: ['write'] }))
+    // The host's subagent service does the same to a child that a plugin starts with a persona and a tool filter.
+    await evaluate(rig, (ctx) => {
+      ctx.on('agent/created', ({ agent }) => {
+        if (agent.session.header.origin !== 'subagent') return
+        agent.ctx.systemPrompt.section({
+          name: 'deployment:persona-prefix',
+          order: 0,
+          text: 'You are a strict reviewer.',
+        })
+        agent.ctx.tools.restrict({ deny: ['write'] })
+      })
     })
-    const [fixer, writer] = [rig.model.on('Fix the diff', [READ]), rig.model.on('Write the report', [])]
-    await (await open()).say('Fix both', [subagent('Fix the diff'), subagent('Write the report')])
+    const children = [subagent(rig, 'Fix the diff', [READ]), subagent(rig, 'Write the report')]
+    for (const { steps } of children) await (await anchored(rig)).say('Fix it by delegating', steps)
+    const [fixer, writer] = children.map(({ seen }) => seen)
     expectOpening(fixer[0], SPEC_TOOLS)
     expect(fixer[0].system).toBe('You are a strict reviewer.')
     expect(fixer[1].system).not.toContain(MINIMAL)

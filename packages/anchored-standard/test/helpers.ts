@@ -1,4 +1,12 @@
-import { type ModelRequest, type Rig, SHELL, toolNames, transcript } from '@dsh-lean/testkit'
+import {
+  currentSystem,
+  type ModelRequest,
+  type Rig,
+  type Script,
+  SHELL,
+  toolNames,
+  transcript,
+} from '@dsh-lean/testkit'
 import { expect } from 'vitest'
 
 export const PLUGIN = 'anchored-standard'
@@ -17,17 +25,23 @@ export const anchored = (rig: Rig) => rig.open({ agentPreset: PLUGIN })
 export function expectOpening(request: ModelRequest, tools: string[]) {
   expect(toolNames(request)).toEqual(tools.toSorted())
   expect(request.system).not.toContain('\n')
-  expect(transcript(request)).not.toMatch(/runtime context|available_skills/)
+  expect(transcript(request)).not.toMatch(/file policy|Approval policy|available_skills/)
 }
 
 /** Everything that `stock`, a Standard request, holds, with `persona` in place of its own. */
 export function expectStandard(request: ModelRequest, stock: ModelRequest, persona: string) {
-  expect(request.tools).toEqual(stock.tools)
-  expect(request.system).toBe(stock.system.replace(/You are a coding agent.*/, persona))
-  for (const { text } of stock.messages.slice(1)) expect(transcript(request)).toContain(text)
+  expect([...request.tools, ...request.added].sort((a, b) => (a.name < b.name ? -1 : 1))).toEqual(stock.tools)
+  expect(currentSystem(request)).toBe(stock.system.replace(/You are a coding agent.*/, persona))
+  const untimed = stock.messages.slice(1).filter(({ text }) => !text.startsWith('Time sampled'))
+  for (const { text } of untimed) expect(transcript(request)).toContain(text)
 }
 
-export const subagent = (prompt: string, tool = 'subagent') => ({
-  tool,
-  args: { description: 'A part of the job', prompt, run_in_background: false },
-})
+/** Steps that start a subagent and wait until it has played `script`, and the list of its requests. */
+export function subagent(rig: Rig, prompt: string, script: Script = [], tool = 'subagent') {
+  const seen = rig.model.on(prompt, script)
+  const waitForIt = async () => {
+    await expect.poll(() => seen.length).toBe(script.length + 1)
+    return 'done'
+  }
+  return { seen, steps: [{ tool, args: { description: 'A part of the job', prompt } }, waitForIt] }
+}

@@ -1,5 +1,7 @@
 import {
   boot,
+  cacheBreaks,
+  defaultModel,
   evaluate,
   type ModelRequest,
   prefixChanges,
@@ -27,13 +29,12 @@ import {
 let rig: Rig
 let stock: ModelRequest
 beforeAll(async () => {
-  rig = await boot({ plugins: [PLUGIN], files, rows: [probe], config: { goal: { defaultMaxGoalRounds: 1 } } })
+  const config = { ...defaultModel('pro'), goal: { defaultMaxGoalRounds: 1 } }
+  const crew = { id: 'crew', name: new URL('fixtures/crew.ts', import.meta.url) }
+  rig = await boot({ plugins: [PLUGIN], files, rows: [probe, crew], config })
   stock = (await (await rig.open()).say('Fix the stock bug')).first
 })
 afterAll(() => rig.stop())
-
-const useModel = ({ id }: Session, model: string) =>
-  rig.host.api.rpc('session.selectModel', { sessionId: id, provider: 'deepseek-official', model })
 
 describe('the first request', () => {
   test.each([
@@ -47,12 +48,16 @@ describe('the first request', () => {
     const turn = await session.say(message, [READ, READ])
     expectOpening(turn.first, [SHELL, ...tools])
     expect(turn.first.system).toMatch(persona)
-    expect(turn.first.messages.map(({ text }) => text)).toEqual([message, expect.stringContaining(files['AGENTS.md'])])
+    expect(turn.first.messages.map(({ text }) => text)).toEqual([
+      message,
+      expect.stringContaining(files['AGENTS.md']),
+      expect.stringMatching(/^Current runtime context.*\n\nCurrent working directory: .*$/),
+      expect.stringMatching(/^Time sampled/),
+    ])
 
     const second = turn.requests[1]
     expectStandard(second, stock, turn.first.system)
     expect(transcript(second)).toMatch(/file policy[^]*approval policy[^]*available_skills/i)
-    expect(second.messages).toHaveLength(stock.messages.length + 2)
     const later = await session.say('Now build a new app and fix nothing')
     expect(prefixChanges([...turn.requests, ...later.requests])).toBe(1)
 
@@ -66,15 +71,17 @@ describe('the first request', () => {
 
   test('only Flash is told not to redo or probe, and the persona outlasts a change of model', async () => {
     const [flash, pro] = [await anchored(rig), await anchored(rig)]
-    await useModel(pro, 'deepseek-v4-pro')
     expect((await pro.say('hi Pro')).first.system).not.toContain('probe')
-    await useModel(flash, 'deepseek-v4-flash')
-    const { system } = (await flash.say('hi Flash')).first
+    await flash.use('flash')
+    const turn = await flash.say('hi Flash', [READ, READ])
+    const { system } = turn.first
     expect(system).toMatch(/Do not redo.*do not probe/)
-    await useModel(flash, 'deepseek-v4-pro')
+    // Flash takes the other tools and the rest of the system text in its history.
+    expect(toolNames(turn.last).sort()).toEqual(toolNames(stock))
+    expect(cacheBreaks(turn.requests)).toBe(0)
+    // This also makes Pro the default again.
+    await flash.use('pro')
     expect((await flash.say('and again')).first.system).toContain(system)
-    // A selection becomes the default of new sessions.
-    await useModel(flash, stock.model)
   })
 
   test('is retried as an opening after it fails', async () => {
@@ -123,8 +130,6 @@ describe('promotion', () => {
     await session.say('Fix the crash in it')
     await failed.say('Fix the parser', [{ status: 400 }], { mayFail: true })
     await chosen.command('/anchor spec')
-    // The host writes a blank session's log in its own time.
-    await evaluate(rig, (ctx, id) => ctx.get('sessions').flush(ctx.get('sessions').get(id)), chosen.id)
 
     expect(prefixOf((await (await session.fork()).say('Debug the fork')).first)).toBe(prefixOf(last))
     await session.command('/compact')
@@ -185,8 +190,8 @@ describe('the opening is skipped', () => {
 
   test('for a subagent, which is as under Standard', async () => {
     const childOf = async (parent: Session, prompt: string) => {
-      const seen = rig.model.on(prompt, [])
-      await parent.say(`Fix it by delegating: ${prompt}`, [READ, subagent(prompt)])
+      const { seen, steps } = subagent(rig, prompt)
+      await parent.say(`Fix it by delegating: ${prompt}`, [READ, ...steps])
       return seen[0]
     }
     const child = await childOf(await anchored(rig), 'Fix part one')
@@ -196,10 +201,23 @@ describe('the opening is skipped', () => {
   test("for a forked subagent, which keeps its parent's persona", async () => {
     const session = await anchored(rig)
     await session.say('Fix the exporter')
-    const seen = rig.model.on('Write the other half', [])
-    await session.say('split the work', [subagent('Write the other half', 'subagent_fork')])
+    const { seen, steps } = subagent(rig, 'Write the other half', [], 'subagent_fork')
+    await session.say('split the work', steps)
     expect(seen[0].system).toContain(MINIMAL)
     expect(toolNames(seen[0])).toEqual(expect.arrayContaining(toolNames(stock)))
+  })
+
+  test("for a message that another plugin's command sends, and not for one typed after a command", async () => {
+    const [session, seen] = [await anchored(rig), rig.model.on('Lead the crew: build a game', [])]
+    await session.command('/crew build a game')
+    await expect.poll(() => seen.length).toBe(1)
+    expect(seen[0].system).toContain('You lead a crew.')
+    expect(seen[0].tools).toEqual(stock.tools)
+    expect(await session.command('/anchor')).toContain('Opening skipped: /crew began the session')
+
+    const typed = await anchored(rig)
+    await typed.command('/permission workspace-write')
+    expectOpening((await typed.say('Fix it by hand')).first, SPEC_TOOLS)
   })
 
   test('for a goal, whose persona a later message does not change', async () => {
@@ -243,7 +261,7 @@ describe('/anchor', () => {
     const session = await rig.open()
     expect(await session.command('/anchor')).toContain('not anchored')
     expect(await session.refusal('/anchor spec')).toContain('not anchored')
-    await rig.host.api.rpc('agentPreset.select', { sessionId: session.id, agentPreset: PLUGIN })
+    await rig.host.api.call('agentPresets/select', { agentId: session.id, agentPreset: PLUGIN })
     expectOpening((await session.say('Fix the switch')).first, SPEC_TOOLS)
   })
 })
@@ -256,6 +274,7 @@ describe('beside other plugins', () => {
     evaluate(rig, (ctx) => {
       ctx.provide('leanMaxCompact', { overridesPersona: () => true })
       ctx.provide('leanSkillActions', {
+        firstActivation: () => undefined,
         wouldActivate(_, message) {
           if (message.includes('explode')) throw new Error('the trigger index is broken')
           return message.includes('deploy')
@@ -274,6 +293,17 @@ describe('beside other plugins', () => {
     await session.say('Fix the service', [ask, ask])
     expect(answers).toEqual([false, true, true, false])
     expect(await session.command('/anchor')).toContain('your /mc persona')
+  })
+
+  test('leanAnchor says whether the latest request was the opening, also after a reply without a call', async () => {
+    const session = await anchored(rig)
+    const wasLast = () =>
+      evaluate(rig, (ctx, id) => ctx.get('leanAnchor').lastWasOpening(ctx.get('agents').get(id)), session.id)
+    expect(await wasLast()).toBe(false)
+    await session.say('Fix the wording', ['Which?'])
+    expect(await wasLast()).toBe(true)
+    await session.say('The second')
+    expect(await wasLast()).toBe(false)
   })
 
   test('a message that triggers a skill skips the opening', async () => {

@@ -25,12 +25,12 @@ test.each([
   ["note set 'Don't stop'", "note set(Don't stop)"],
   ['note set “请用“简体”中文”', 'note set(请用“简体”中文)'],
   ['note set "a", "b"', 'note set("a", "b")'],
-  ['note set help', 'note set(help)'],
+  ['note set help', expect.stringMatching(/^\/x commands[^]*note set <text…>/)],
   ['note rm', 'Usage: /x note rm <name>'],
   ['note rm a b', 'Usage: /x note rm <name>'],
   ['note st a', '/x note has no subcommand "st". Did you mean "set"? See /x note help.'],
 ])('/x %j', async (input, expected) => {
-  expect(await run(input)).toBe(expected)
+  expect(await run(input)).toEqual(expected)
 })
 
 test('help lists each subcommand once, and a group its own', async () => {

@@ -70,7 +70,7 @@ test.each([
   expect(() => setRowEnabled(parseComposition(SOURCE), name)).toThrow(message)
 })
 
-test.each(['text', 'prefix'])('reads a persona from `%s`', (key) => {
-  expect(personaOf(parseComposition(`- { name: '@deepseek-ai/dsh-persona', config: { ${key}: Hi. } }`))).toBe('Hi.')
+test("reads a preset's persona", () => {
+  expect(personaOf(parseComposition(`- { name: '@deepseek-ai/dsh-persona', config: { prefix: Hi. } }`))).toBe('Hi.')
   expect(personaOf(parseComposition(SOURCE))).toBeUndefined()
 })

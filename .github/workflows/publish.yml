@@ -23,7 +23,7 @@ jobs:
     timeout-minutes: 15
     permissions:
       contents: write # tags
-      id-token: write # provenance
+      id-token: write # npm trusts this workflow, and takes no token
     steps:
       - uses: actions/checkout@v6
       - name: Refuse changes that have no version yet
@@ -34,7 +34,6 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
-          registry-url: https://registry.npmjs.org
       - name: Name this repository in each manifest, as provenance requires
         run: |
           for folder in packages/*; do
@@ -45,7 +44,6 @@ jobs:
       - name: Publish and tag each version that npm lacks
         run: npm run pnpm -- run release:publish
         env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
           PNPM_CONFIG_PROVENANCE: true
           GIT_COMMITTER_NAME: github-actions[bot]
           GIT_COMMITTER_EMAIL: 41898282+github-actions[bot]@users.noreply.github.com

@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { cpus, totalmem } from 'node:os'
 import { basename } from 'node:path'
+import { installHost } from '@dsh-lean/testkit'
 import type { Figure } from './figures.ts'
 
 const suites = readdirSync(new URL('suites', import.meta.url)).map((file) => basename(file, '.ts'))
@@ -12,6 +13,7 @@ if (unknown) {
   process.exit(1)
 }
 
+await installHost()
 console.log(`${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`)
 for (const suite of asked.length > 0 ? asked : suites) {
   console.log(`\n${suite}`)

@@ -6,9 +6,9 @@ import { FILES, JOBS } from './hosts/jobs.ts'
 /** Installs as `options` say, then checks that each of `plugins` has its browser half served and does its jobs. */
 export async function expectMainJobs(options: HomeOptions, plugins: string[] = PLUGINS): Promise<void> {
   await using rig = await boot({ ...options, files: FILES, rows: [probe] })
-  const driver = await drive(rig)
+  const driver = drive(rig)
   for (const plugin of plugins) {
-    const script = await fetch(`${rig.host.url}/plugins/@dsh-lean/${plugin}/client.js`)
+    const script = await rig.host.api.get(`/plugins/@dsh-lean/${plugin}/client.js`)
     expect(await script.text()).toContain(`"@dsh-lean/${plugin}"`)
     const jobs = JOBS.filter((job) => job.plugin === plugin)
     expect(jobs).not.toEqual([])

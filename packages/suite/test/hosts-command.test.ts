@@ -4,11 +4,10 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
-import { dirname, join, relative } from 'node:path'
+import { join, relative } from 'node:path'
 import { promisify } from 'node:util'
-import { DSH_BIN, REPO_ROOT, writeFiles } from '@dsh-lean/testkit'
+import { DSH_BIN, DSH_VERSION, LOOPBACK_ONLY, REPO_ROOT, writeFiles } from '@dsh-lean/testkit'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
-import { LOOPBACK_ONLY } from '../src/hosts/check.ts'
 import { JOBS } from '../src/hosts/jobs.ts'
 import { locate } from '../src/hosts/locate.ts'
 
@@ -21,11 +20,10 @@ const node = (...args: string[]) =>
     (failure) => failure,
   )
 const checkHost = (...args: string[]) => node(join(import.meta.dirname, '../src/hosts/main.ts'), ...args)
-const TESTKIT = join(REPO_ROOT, 'packages/testkit')
 
-test('the installed host, named by its path, passes every check', { timeout: 300_000 }, async () => {
-  const { code, stdout } = await checkHost(join(TESTKIT, 'node_modules/@deepseek-ai/dsh'))
-  expect(stdout).toContain(`${1 + 2 * JOBS.length} passed, 0 failed.`)
+test('the tested host, named by its path, passes every check, in the browser too', { timeout: 400_000 }, async () => {
+  const { code, stdout } = await checkHost(DSH_BIN)
+  expect(stdout).toContain(`${2 + 2 * JOBS.length} passed, 0 failed.`)
   expect(code).toBe(0)
 })
 
@@ -48,16 +46,21 @@ test.each([
 })
 
 test("finds the host by its script, its project and a package manager's shims", async () => {
-  const script = relative(folder, DSH_BIN).replaceAll('/', '\\')
-  writeFiles(folder, { 'dsh.cmd': `@ECHO off\r\n"%_prog%"  "%dp0%\\${script}" %*\r\n` })
+  const script = relative(folder, DSH_BIN)
+  writeFiles(folder, {
+    'dsh.cmd': `@ECHO off\r\n"%_prog%"  "%dp0%\\${script.replaceAll('/', '\\')}" %*\r\n`,
+    'by-pnpm': `#!/bin/sh\nexec node  "$basedir/${script}" "$@"\n`,
+    'by-hand': `#!/bin/sh\nexec node --import "/some/where.mjs" "${DSH_BIN}" "$@"\n`,
+  })
   for (const target of [
     DSH_BIN,
-    dirname(dirname(DSH_BIN)),
-    TESTKIT,
-    join(TESTKIT, 'node_modules/.bin/dsh'),
+    join(DSH_BIN, '../..'),
+    join(DSH_BIN, '../../../../..'),
     'dsh.cmd',
+    'by-pnpm',
+    'by-hand',
   ]) {
-    expect(await locate(target, folder, folder)).toEqual({ version: '0.1.0-rc.8', bin: DSH_BIN })
+    expect(await locate(target, folder, folder)).toEqual({ version: DSH_VERSION, bin: DSH_BIN })
   }
 })
 
@@ -75,5 +78,5 @@ test('a checked host reaches 127.0.0.1 and no other name, not even one for the s
   const guard = ['--import', LOOPBACK_ONLY.href]
   expect((await get('localhost')).stdout).toContain('reached')
   expect((await get('127.0.0.1', ...guard)).stdout).toContain('reached')
-  expect((await get('localhost', ...guard)).stdout).toContain('allows only 127.0.0.1, not localhost')
+  expect((await get('localhost', ...guard)).stdout).toContain('may reach only 127.0.0.1, not localhost')
 })

@@ -6,27 +6,22 @@ import { expect, onTestFinished, test } from 'vitest'
 import { stringify } from 'yaml'
 import { copyCheckout } from '../src/checkout.ts'
 import { expectMainJobs } from '../src/main-jobs.ts'
-import { tarballs } from '../src/tarballs.ts'
 
 const folders = PLUGINS.map((plugin) => join(REPO_ROOT, 'packages', plugin))
 
-test.each([
-  ['tarballs', () => tarballs()],
-  ['`file:` paths', () => folders.map((folder) => `file:${folder}`)],
-  ['bare paths', () => folders],
-])('every plugin installs from %s and does its job', async (_, specs) => {
-  await expectMainJobs({ plugins: await specs() })
+// Every install here runs with a user's PATH, which lacks the checkout's own tools. Other tests install from `file:` paths and tarballs.
+test('every plugin installs as a link and does its job', async () => {
+  await expectMainJobs({ plugins: folders })
 })
 
-// pnpm installs the whole workspace to build each such package, so one stands for all.
-test('a plugin installs from a git URL once its build is allowed, and does its job', async () => {
+test('every plugin installs from a git URL once its build is allowed, and does its job', async () => {
   const repository = `git+${pathToFileURL(await copyCheckout()).href}`
-  const spec = `${repository}#path:packages/max-compact`
+  const specs = PLUGINS.map((plugin) => `${repository}#path:packages/${plugin}`)
   const home = await createHome()
   onTestFinished(() => home.remove())
-  await expect(home.plugin('add', [spec])).rejects.toThrow('allowBuilds')
+  await expect(home.plugin('add', specs.slice(0, 1))).rejects.toThrow('allowBuilds')
 
-  const allowBuilds = { [`@dsh-lean/max-compact@${repository}`]: true }
+  const allowBuilds = Object.fromEntries(PLUGINS.map((plugin) => [`@dsh-lean/${plugin}@${repository}`, true]))
   appendFileSync(join(home.dshHome, 'profiles/web/pnpm-workspace.yaml'), stringify({ allowBuilds }))
-  await expectMainJobs({ root: home.root, plugins: [spec] }, ['max-compact'])
-}, 300_000)
+  await expectMainJobs({ root: home.root, plugins: specs })
+}, 400_000)

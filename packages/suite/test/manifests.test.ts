@@ -9,7 +9,7 @@ import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { PUBLISHED, tarballs } from '../src/tarballs.ts'
 
-const HOSTS = '>=0.1.0-rc.8 <0.3.0-0'
+const HOSTS = '>=0.2.1-0'
 
 /** Every way in which the built code names a package: `from`, `import`, `require`, `createRequire(…)` and lookups. */
 const SPECIFIER =
@@ -42,7 +42,10 @@ describe.each(PUBLISHED)('the tarball of %s', async (folder) => {
   test('holds the licence, the manual and every file that its manifest names', () => {
     expect(manifest).toMatchObject({ name: `@dsh-lean/${folder}`, license: 'MIT', types: './dist/index.d.ts' })
     expect(texts.get('LICENSE')).toBe(readFileSync(join(REPO_ROOT, 'LICENSE'), 'utf8'))
-    const named = ['./README.md', manifest.types, ...leaves(manifest.exports)]
+    const exported = leaves(manifest.exports).flatMap((path) =>
+      path.includes('*') ? ['en', 'zh'].map((language) => path.replace('*', language)) : path,
+    )
+    const named = ['./README.md', manifest.types, ...exported]
     expect(named.filter((path) => !texts.has(path.slice(2)))).toEqual([])
   })
 
@@ -63,7 +66,9 @@ describe.each(PUBLISHED)('the tarball of %s', async (folder) => {
 
   test('passes attw as an ES module', async () => {
     // `./client` is a script that the host serves to its page. Nothing imports it.
-    const result = await checkPackage(createPackageFromTarballData(bytes), { excludeEntrypoints: ['./client'] })
+    const result = await checkPackage(createPackageFromTarballData(bytes), {
+      excludeEntrypoints: ['./client', './icon'],
+    })
     if (!result.types) throw new Error('it has no types')
     // What attw's `esm-only` profile leaves out.
     const problems = result.problems.filter(
@@ -79,7 +84,12 @@ test.each(PLUGINS)('%s declares itself to the host and to npm search', async (fo
     keywords: expect.arrayContaining(['dsh-plugin']),
     engines: { dsh: HOSTS },
     dsh: { bundle: { patch: './cordis.patch.yml' }, client: { platform: 'web' } },
-    exports: { './client': './dist/client.cjs', './package.json': './package.json' },
+    exports: {
+      './client': './dist/client.cjs',
+      './icon': './icon.svg',
+      './locale/*.json': './locale/*.json',
+      './package.json': './package.json',
+    },
   })
   expect(parse(texts.get('cordis.patch.yml')!)).toMatchObject([{ insert: [{ id: folder, name: manifest.name }] }])
   const hostPeers = Object.entries(manifest.peerDependencies).filter(([name]) => name.startsWith('@deepseek-ai/dsh'))

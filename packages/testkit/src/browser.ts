@@ -22,21 +22,22 @@ export interface WebPage extends AsyncDisposable {
 const SEND_TIMEOUT_MS = 30_000
 const ENTER_AGAIN_MS = 500
 
-function findChromium(): string {
+export function findChromium(): string | undefined {
   const names = [process.env.CHROMIUM_PATH, 'google-chrome', 'chromium', 'chromium-browser']
-  const found = names.map((name) => name && which.sync(name, { nothrow: true })).find(Boolean)
-  if (!found) throw new Error('This test needs Chromium: `apt-get install chromium`, or set CHROMIUM_PATH to a Chrome.')
-  return found
+  return names.flatMap((name) => (name && which.sync(name, { nothrow: true })) || [])[0]
 }
 
 export async function openPage(
   rig: Pick<Rig, 'host' | 'home'>,
   options: Pick<BrowserContextOptions, 'locale' | 'colorScheme' | 'deviceScaleFactor' | 'viewport'> = {},
 ): Promise<WebPage> {
+  const executablePath = findChromium()
+  if (!executablePath)
+    throw new Error('This needs Chromium: `apt-get install chromium`, or set CHROMIUM_PATH to a Chrome.')
   const { chromium } = await import('playwright-core')
   await rig.host.api.call('workspace/create', { request: { path: rig.home.workspace } })
   const browser = await chromium.launch({
-    executablePath: findChromium(),
+    executablePath,
     args: ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   })
   const page = await browser.newPage({

@@ -38,13 +38,16 @@ export interface Model {
 /** The usage that the model reports need only be plausible, and the tokenizer is slow. */
 const roughTokens = (parts: string[]) => Math.round(parts.join('').length / 4)
 
-/** A model on loopback. `improvise` answers the conversations that have no script. */
-export async function startModel(improvise: (request: ModelRequest) => Reply = () => 'done'): Promise<Model> {
+/** A model on loopback. `improvise` answers the conversations that have no script, and `aside` the requests for titles and summaries. */
+export async function startModel(
+  improvise: (request: ModelRequest) => Reply = () => 'done',
+  aside: (request: ModelRequest) => string = () => 'summary',
+): Promise<Model> {
   const requests: ModelRequest[] = []
   const scripts = new Map<string, { steps: Script; seen: ModelRequest[] }>()
 
   function replyTo(request: ModelRequest): Reply | Promise<Reply> {
-    if (isSideRequest(request)) return 'summary'
+    if (isSideRequest(request)) return aside(request)
     requests.push(request)
     const cue = request.messages.findLast((message) => message.role === 'user' && scripts.has(message.text))
     // Compaction can drop the cue in mid-turn; the turn is then the newest one.

@@ -6,8 +6,8 @@ test('the web host runs a scripted tool call, and resumes the session after a re
   const session = await rig.open()
   const turn = await session.say('read it', [{ tool: 'read', args: { file_path: 'note.txt' } }])
   expect(turn.results[0]).toContain('from the workspace')
-  expect(toolNames(turn.first)).toHaveLength(25)
-  expect(overhead(turn.first, 'read it')).toBeGreaterThan(6500)
+  expect(toolNames(turn.first)).toHaveLength(31)
+  expect(overhead(turn.first, 'read it')).toBeGreaterThan(7000)
 
   await rig.restart()
   const resumed = await session.say('go on')
@@ -25,5 +25,5 @@ test('evaluate runs inside the host', async () => {
   await using rig = await boot({ rows: [probe] })
   const { id } = await rig.open()
   const count = await evaluate(rig, (ctx, agent) => ctx.get('tools').schemas(ctx.get('agents').get(agent)).length, id)
-  expect(count).toBe(25)
+  expect(count).toBe(31)
 })

@@ -1,6 +1,7 @@
 import { mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
-import { boot, type HomeOptions, PLUGINS, probe } from '@dsh-lean/testkit'
+import { boot, findChromium, type HomeOptions, PLUGINS, probe } from '@dsh-lean/testkit'
+import { CARDS_JOB } from './cards.ts'
 import { drive } from './driver.ts'
 import { FILES, type Job, JOBS, STOCK_JOB } from './jobs.ts'
 
@@ -9,14 +10,9 @@ export interface Outcome {
   setup: string
   job: Job
   failure?: string
+  /** Why the job could not be tried on this machine. */
+  skipped?: string
 }
-
-export const LOOPBACK_ONLY: URL = new URL('loopback-only.ts', import.meta.url)
-
-/** A proxy on loopback would carry requests out. */
-const NO_PROXIES = Object.fromEntries(
-  Object.keys(process.env).flatMap((name) => (/^(https?|all)_proxy$/i.test(name) ? [[name, '']] : [])),
-) as Record<string, string>
 
 const JOB_TIMEOUT_MS = 120_000
 
@@ -31,12 +27,11 @@ async function failureOf(work: Promise<unknown>): Promise<string | undefined> {
 }
 
 async function* onOneHost(options: HomeOptions, setup: string, jobs: Job[]): AsyncGenerator<Outcome> {
-  const preload = [LOOPBACK_ONLY, new URL('no-orphan.ts', import.meta.url)]
-  const booting = boot({ ...options, preload, files: FILES, rows: [probe], env: NO_PROXIES })
+  const booting = boot({ ...options, files: FILES, rows: [probe] })
   const bootFailure = await failureOf(booting)
   if (bootFailure !== undefined) return yield* jobs.map((job) => ({ setup, job, failure: bootFailure }))
   await using rig = await booting
-  for (const job of jobs) yield { setup, job, failure: await failureOf(drive(rig).then((driver) => job.run(driver))) }
+  for (const job of jobs) yield { setup, job, failure: await failureOf(job.run(drive(rig))) }
 }
 
 /** The host alone, and if that works each plugin alone and all together. Each setup has a new home in `scratch`. */
@@ -50,5 +45,7 @@ export async function* checkHost(bin: string, scratch: string): AsyncGenerator<O
     const jobs = JOBS.filter((job) => job.plugin === plugin)
     yield* onOneHost(having([plugin]), 'alone', jobs)
   }
-  yield* onOneHost(having(PLUGINS), 'together', JOBS)
+  const hasBrowser = findChromium() !== undefined
+  yield* onOneHost(having(PLUGINS), 'together', hasBrowser ? [...JOBS, CARDS_JOB] : JOBS)
+  if (!hasBrowser) yield { setup: 'together', job: CARDS_JOB, skipped: 'Install Chromium, or set CHROMIUM_PATH.' }
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { evaluate, type ModelRequest, type Rig, type Script } from '@dsh-lean/testkit'
 
 /** As much of a session as can be driven on every host. */
@@ -13,14 +12,9 @@ export interface Driver {
   open(agentPreset?: string): Promise<Chat>
 }
 
-/** Later hosts register presets just after they announce themselves. */
-const PRESET_WAIT_MS = 2000
-
 /** `rig` needs the `probe` row. */
-export async function drive(rig: Rig): Promise<Driver> {
-  const isLater = await evaluate(rig, (ctx) => ctx.get('sessionController') !== undefined)
-  const open = (agentPreset?: string) => (isLater ? openInside(rig, agentPreset) : rig.open({ agentPreset }))
-  return { rig, open: (preset) => open(preset).catch(() => sleep(PRESET_WAIT_MS).then(() => open(preset))) }
+export function drive(rig: Rig): Driver {
+  return { rig, open: (preset) => openInside(rig, preset) }
 }
 
 interface Agent {
@@ -39,7 +33,7 @@ interface Services {
   on(name: 'agent/error', listener: (payload: { error: unknown }) => void): () => void
 }
 
-/** The web API of later hosts changes from release to release, and the services behind it hardly do. */
+/** The web API changes from release to release, and the services behind it hardly do. */
 async function openInside(rig: Rig, agentPreset?: string): Promise<Chat> {
   const inside = <Result, Arg>(run: (ctx: Services, arg: Arg) => Result, arg: Arg) =>
     evaluate<Result, Arg>(rig, run as never, arg)

@@ -118,7 +118,7 @@ export const JOBS: Job[] = [
       const { last } = await chat.say('Ask for help', [{ tool: 'ask_powerful_model', args }])
       const id = /^Prompt ready: .*?(\w{9}-\w{8})(?:\.md)? \(/.exec(lastResult(last))?.[1]
       assert.ok(id, `no prompt was built: ${lastResult(last)}`)
-      assertHas('the prompt', JSON.stringify(await driver.rig.host.api.rpc('/dsh-lean.ask-powerful/prompt', id)), NOTE)
+      assertHas('the prompt', JSON.stringify(await driver.rig.host.api.rpc('dsh-lean/ask-powerful/prompt', id)), NOTE)
       assertHas('the request', everything(last), NOTE, false)
       assertHas('/ask-powerful --list', await chat.command('/ask-powerful --list'), id)
     },

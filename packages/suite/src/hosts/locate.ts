@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { DSH_BIN, REPO_ROOT, writeFiles } from '@dsh-lean/testkit'
+import { DSH_BIN, DSH_VERSION, installHost, writeFiles } from '@dsh-lean/testkit'
 import which from 'which'
-import { parse, stringify } from 'yaml'
+import { stringify } from 'yaml'
 import { run } from '../run.ts'
 
 const PACKAGE = '@deepseek-ai/dsh'
@@ -30,37 +30,58 @@ function packageIn(folder: string): Dsh | undefined {
 }
 
 const MAX_SHIM_BYTES = 64 * 1024
-const SHIM_TARGET = /(?:\$basedir\w*|%~?dp0%?)([^$%\n]*@deepseek-ai\/dsh)\/\S*\.js/
+/** A shim names the entry script from its own folder, or in full. */
+const SHIM_TARGET = /(\$basedir\w*|%~?dp0%?)?((?:[A-Z]:)?\/[^$%"'\n]*@deepseek-ai\/dsh)\/\S*\.js/
 
 /** The entry script, a link to it, or the shell or `.cmd` shim that a package manager writes. */
 function packageBehind(file: string): Dsh | undefined {
   const text = statSync(file).size <= MAX_SHIM_BYTES ? readFileSync(file, 'utf8') : ''
-  const shimmed = SHIM_TARGET.exec(text.replace(/["']/g, '').replaceAll('\\', '/'))?.[1]
-  return packageAt(shimmed ? join(dirname(file), shimmed) : dirname(dirname(file)))
+  const [, ownFolder, target] = SHIM_TARGET.exec(text.replaceAll('\\', '/').replace(/(\$basedir\w*)["']+/g, '$1')) ?? []
+  if (target === undefined) return packageAt(dirname(dirname(file)))
+  return packageAt(ownFolder ? join(dirname(file), target) : target)
 }
 
+/** The host's native parts, which pnpm builds only when told to. */
+const ALLOW_BUILDS = { '@deepseek-ai/dsh-subprocess-local': true, koffi: true, 'node-pty': true }
+
 async function install(range: string, folder: string): Promise<Dsh | undefined> {
-  const workspace = parse(readFileSync(join(REPO_ROOT, 'pnpm-workspace.yaml'), 'utf8')) as Record<string, unknown>
-  // The pins of this repository fit its own DSH and no other.
-  const overrides = range === packageBehind(DSH_BIN)?.version ? workspace.overrides : {}
   writeFiles(folder, {
     'package.json': JSON.stringify({ private: true, dependencies: { [PACKAGE]: range } }),
-    'pnpm-workspace.yaml': stringify({ allowBuilds: workspace.allowBuilds, strictDepBuilds: false, overrides }),
+    'pnpm-workspace.yaml': stringify({ allowBuilds: ALLOW_BUILDS, strictDepBuilds: false, minimumReleaseAge: 0 }),
   })
   await run(folder, ['pnpm', 'install', '--no-frozen-lockfile', '--loglevel=error'])
   return packageIn(folder)
 }
 
+function atPath(path: string): Dsh {
+  const real = realpathSync(path)
+  const found = statSync(real).isDirectory() ? packageIn(real) : packageBehind(real)
+  if (found) return found
+  throw new Error(`${path} is not the ${PACKAGE} package, its executable, or a folder that has it installed.`)
+}
+
+/** The user's own `dsh`, if they have one. */
+export function onPath(): Dsh | undefined {
+  const path = which.sync('dsh', { nothrow: true })
+  return path === null ? undefined : atPath(path)
+}
+
+export async function testedHost(): Promise<Dsh> {
+  await installHost()
+  return { version: DSH_VERSION, bin: DSH_BIN }
+}
+
+export function isSupported({ version }: Pick<Dsh, 'version'>): boolean {
+  return !/^0\.(1\.|2\.0\b)/.test(version)
+}
+
 /** Finds the DSH that `target` names from `cwd`. A version, tag or npm spec is installed into `scratch`. */
 export async function locate(target: string, cwd: string, scratch: string): Promise<Dsh> {
   const typed = resolve(cwd, target)
-  const path = existsSync(typed) ? typed : target === 'dsh' ? which.sync(target, { nothrow: true }) : null
-  if (path) {
-    const real = realpathSync(path)
-    const found = statSync(real).isDirectory() ? packageIn(real) : packageBehind(real)
-    if (found) return found
-    throw new Error(`${path} is not the ${PACKAGE} package, its executable, or a folder that has it installed.`)
-  }
+  if (existsSync(typed)) return atPath(typed)
+  if (target === 'tested') return testedHost()
+  const own = target === 'dsh' && onPath()
+  if (own) return own
   if (target === 'dsh') throw new Error('There is no dsh on the PATH.')
   const range = target === PACKAGE ? 'latest' : target.replace(`${PACKAGE}@`, '')
   if (/[\\/:]/.test(range)) throw new Error(`${typed} does not exist, and "${target}" is no version of ${PACKAGE}.`)

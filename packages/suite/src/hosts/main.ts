@@ -3,10 +3,11 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { checkHost } from './check.ts'
 import { STOCK_JOB } from './jobs.ts'
-import { locate } from './locate.ts'
+import { isSupported, locate } from './locate.ts'
 
 const USAGE = `Runs each plugin's main job on the DSH that you name, with a scripted model and a temporary home.
 
+  npm run check-host -- tested                     the release that the tests run on
   npm run check-host -- dsh                        the one on your PATH
   npm run check-host -- <path>                     an executable, or the package's folder
   npm run check-host -- @deepseek-ai/dsh@<version> installed into a temporary folder`
@@ -24,10 +25,13 @@ function excerpt(failure: string): string {
 async function check(target: string, scratch: string): Promise<number> {
   const { version, bin } = await locate(target, process.cwd(), join(scratch, 'dsh'))
   console.log(`DSH ${version} at ${bin}, on Node ${process.versions.node}\n`)
+  if (!isSupported({ version })) throw new Error('The plugins need DSH 0.2.1 or later.')
   let [passed, failed] = [0, 0]
-  for await (const { setup, job, failure } of checkHost(bin, scratch)) {
-    console.log(`${failure === undefined ? 'pass' : 'FAIL'}  ${setup.padEnd(9)}  ${job.plugin} ${job.name}`)
-    if (failure === undefined) passed += 1
+  for await (const { setup, job, failure, skipped } of checkHost(bin, scratch)) {
+    const verdict = skipped ? 'skip' : failure === undefined ? 'pass' : 'FAIL'
+    console.log(`${verdict}  ${setup.padEnd(9)}  ${job.plugin} ${job.name}`)
+    if (skipped) console.log(excerpt(skipped))
+    else if (failure === undefined) passed += 1
     else {
       failed += 1
       console.log(excerpt(failure))

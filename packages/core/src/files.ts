@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from 'node:fs'
 import { mkdir, mkdtemp, rmdir } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { causeOf, UserError } from './errors.ts'
+import { causeOf, textOfError, UserError } from './errors.ts'
 import { messages } from './locales/index.ts'
+import { joinText, type Text } from './report.ts'
 
 /** A regular file's text, without BOM and with `\n` line ends. Throws the cause when it is unfit or past `maxBytes`. */
 export function readText(path: string, maxBytes: number): string {
@@ -16,6 +17,8 @@ export function readText(path: string, maxBytes: number): string {
 export interface FileState<Value> {
   value?: Value
   problem?: string
+  /** The same problem, in both languages where its error has them. */
+  problemText?: Text
 }
 
 /** A reader cheap enough for every step: one `stat`, and a new parse only when the file has changed. */
@@ -38,7 +41,7 @@ export function watchPath<Value>(path: string, load: () => Value): () => FileSta
     try {
       state = current === undefined ? {} : { value: load() }
     } catch (error) {
-      state = { problem: `${path}: ${causeOf(error)}` }
+      state = { problem: `${path}: ${causeOf(error)}`, problemText: joinText([path, textOfError(error)], ': ') }
     }
     return state
   }

@@ -4,7 +4,7 @@ import { setUiLocale, uiLocale } from '../host/locale.ts'
 import { dataPath } from '../host/paths.ts'
 import { serveRpc } from '../host/rpc.ts'
 import type { Agent, CommandInvocation, Context } from '../host/types.ts'
-import { inLocale, type Text, toPlainText } from '../report.ts'
+import { inLocale, type Report, type Text, toPlainText } from '../report.ts'
 import { openCards } from './cards.ts'
 import { dispatch, type Subcommand } from './dispatch.ts'
 
@@ -23,6 +23,8 @@ export interface Command {
   /** False keeps what the user typed out of the session log. */
   recordInput?: boolean
   subcommands: readonly Subcommand<CommandCall>[]
+  /** Sees the input first, and answers it if it is free text rather than a subcommand. */
+  freeText?(input: string, call: CommandCall): Report | undefined
 }
 
 /** Adds a slash command, and serves its reports to the card in the web UI, where the host has either. */
@@ -31,7 +33,9 @@ export function registerCommand(ctx: Context, command: Command): void {
   const cards = openCards(dataPath(ctx, 'cards', plugin))
 
   async function handler({ agent, signal, commandId, rawInput }: CommandInvocation) {
-    const { kind, report } = await dispatch(name, subcommands, rawInput, { agent, signal, commandId }).then(
+    const call = { agent, signal, commandId }
+    const run = async () => command.freeText?.(rawInput, call) ?? dispatch(name, subcommands, rawInput, call)
+    const { kind, report } = await run().then(
       (answer) => ({ kind: 'success' as const, report: answer }),
       (error: unknown) => ({ kind: 'error' as const, report: { title: textOfError(error) } }),
     )

@@ -1,18 +1,22 @@
 import { choice, type ConfigOf, defineConfig } from '@dsh-lean/core'
 import { z } from 'zod'
-import { LEVELS } from './level/levels.ts'
-import { PLUGIN } from './name.ts'
+import { LEVELS, PLUGIN } from './names.ts'
 
 export const Config = defineConfig(
   PLUGIN,
   z.strictObject({
+    defaultMode: choice(LEVELS).default('full'),
+    // Left unset rather than filled in, because another plugin's `ponytailDefault` applies only while it is.
+    baseline: choice(LEVELS).optional().meta({ default: 'off' }),
+    payload: choice(['skill', 'rules']).default('skill'),
+    placement: choice(['context', 'section']).default('context'),
+    skills: z.boolean().default(true),
+    subagents: z.boolean().default(true),
+    warnOnDuplicateInstructions: z.boolean().default(true),
     dirName: z
       .string()
       .regex(/^(?!\.{1,2}$)[^/\\\0]+$/, 'expected the name of a folder, not a path')
       .default('.ponytail'),
-    placement: choice(['context', 'section']).default('context'),
-    payload: choice(['skill', 'rules']).default('skill'),
-    skills: z.boolean().default(true),
     skillRank: z.number().default(260),
     command: z.boolean().default(true),
     commandName: z
@@ -21,11 +25,6 @@ export const Config = defineConfig(
       .default('ponytail'),
     contextOrder: z.number().default(130),
     contextName: z.string().trim().min(1).default('ponytail'),
-    defaultMode: choice(LEVELS).default('full'),
-    // Left unset rather than filled in: max-compact's `ponytailDefault` applies only where none is set here.
-    baseline: choice(LEVELS).optional().meta({ default: 'off' }),
-    subagents: z.boolean().default(true),
-    warnOnDuplicateInstructions: z.boolean().default(true),
   }),
 )
 

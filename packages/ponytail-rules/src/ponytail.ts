@@ -1,22 +1,23 @@
 import { dirname, join } from 'node:path'
-import { type Agent, type Context, isSubagent, t, workspaceOf } from '@dsh-lean/core/internal'
+import { type Agent, contain, type Context, isSubagent, rememberLast, workingDirectoryOf } from '@dsh-lean/core/internal'
 import type { Options } from './config.ts'
-import { decide, type Defaults, openDefaults, type Source, type Verdict } from './level/defaults.ts'
+import { chooseLevel, type ChosenLevel, type Defaults, openDefaults, type Source } from './level/defaults.ts'
 import { openSessionLevels, type SessionLevels } from './level/session.ts'
-import { rememberLast } from './memo.ts'
+import { messages } from './locales/index.ts'
+import type { Scan } from './poll.ts'
 import { openDuplicates } from './project/duplicates.ts'
-import { type Folder, openFolders } from './project/folder.ts'
+import { type Folder, type FolderSearch, openFolders } from './project/folder.ts'
 import { packagedTexts } from './rules/packaged.ts'
 import type { Rules } from './rules/payload.ts'
-import { type Offer, offerOf } from './rules/texts.ts'
-import type { Effort } from './sweep.ts'
+import { type Content, mergeTexts } from './rules/texts.ts'
 
 /** All that applies to one session at one moment. */
-export interface View extends Verdict {
-  folder?: Folder
+export interface View extends ChosenLevel, FolderSearch {
+  cwd: string
   rules?: Rules
   /** The same array until a skill changes; empty while the level is off. */
-  skills: Offer['skills']
+  skills: Content['skills']
+  /** Instruction files that hold the rules too. */
   duplicates: string[]
   /** The next request is an anchored opening, to which nothing is added. */
   opening: boolean
@@ -26,74 +27,82 @@ export interface View extends Verdict {
 export interface Ponytail {
   ctx: Context
   options: Options
+  /** The slash command as the user types it. */
+  command: string
   defaults: Defaults
   sessions: SessionLevels
-  folderOf(cwd: string): Folder | undefined
-  isOpening(agent: Agent): boolean
-  look(cwd: string, agent: Agent | undefined, effort: Effort): View
-  /** The one look that a step takes. It is passed on to `onStep` listeners. */
-  step(agent: Agent): View
+  /** The view from the agent's working directory. It checks every file unless told otherwise. */
+  viewOf(agent: Agent, scan?: Scan): View
+  viewAt(cwd: string, agent: Agent | undefined, scan: Scan): View
+  /** Calls `listener` before each step, ahead of the host's skill catalog and of any note. */
   onStep(listener: (agent: Agent, view: View) => void): () => void
 }
 
-const NOTHING: Offer = { skills: [], problems: [] }
-const THIS_SESSION = t('this session', '本会话')
+const NOTHING: Content = { skills: [], problems: [] }
 const NO_SUBAGENTS: Source = { label: 'subagents: false', value: 'off' }
 
 export function openPonytail(ctx: Context, options: Options): Ponytail {
   const defaults = openDefaults(ctx, options)
   const sessions = openSessionLevels(ctx)
-  const findFolder = openFolders(options)
+  const findFolder = openFolders(ctx, options)
   const findDuplicates = openDuplicates()
-  const packagedOffer = rememberLast(() => offerOf(options.payload, packagedTexts()))
+  const packagedContent = rememberLast(() => mergeTexts(options.payload, packagedTexts()))
   const listeners = new Set<(agent: Agent, view: View) => void>()
-  const isOpening = (agent: Agent) => ctx.get('leanAnchor')?.isOpening(agent) ?? false
 
   function sourcesOf(agent: Agent | undefined, folder: Folder | undefined): Source[] {
     if (agent && isSubagent(agent) && !options.subagents) return [NO_SUBAGENTS]
-    const own = { label: THIS_SESSION, value: agent && sessions.of(agent) }
+    const own = { label: messages.ownLevel, value: agent && sessions.of(agent) }
     if (!folder) return [own, ...defaults.outside()]
     return [own, { label: join(folder.path, 'state'), ...folder.state }, ...defaults.inProject()]
   }
 
-  function look(cwd: string, agent: Agent | undefined, effort: Effort): View {
-    const folder = findFolder(cwd, effort)
-    const verdict = decide(sourcesOf(agent, folder))
-    const isOn = verdict.level !== 'off'
-    const isWanted = isOn || effort === 'thorough'
-    const offer = isWanted ? (folder?.offer() ?? packagedOffer()) : NOTHING
+  function viewAt(cwd: string, agent: Agent | undefined, scan: Scan): View {
+    const { folder, passedOver } = findFolder(cwd, scan)
+    const chosen = chooseLevel(sourcesOf(agent, folder))
+    const isOn = chosen.level !== 'off'
+    // Status reports on the files at any level, but a step at `off` has no use for them.
+    const needsFiles = isOn || scan === 'all'
+    const content = needsFiles ? (folder?.content() ?? packagedContent()) : NOTHING
     return {
-      ...verdict,
+      ...chosen,
+      cwd,
       folder,
-      rules: offer.rules,
-      skills: isOn && options.skills ? offer.skills : NOTHING.skills,
-      problems: [...verdict.problems, ...offer.problems],
-      duplicates: isWanted ? findDuplicates(folder ? dirname(folder.path) : cwd, cwd, effort) : [],
-      opening: agent !== undefined && isOpening(agent),
+      passedOver,
+      rules: content.rules,
+      skills: isOn && options.skills ? content.skills : NOTHING.skills,
+      problems: [...chosen.problems, ...content.problems],
+      duplicates: needsFiles ? findDuplicates(folder ? dirname(folder.path) : cwd, cwd, scan) : [],
+      opening: agent !== undefined && ctx.get('leanAnchor')?.isOpening(agent) === true,
     }
   }
+
+  const viewOf = (agent: Agent, scan: Scan = 'all') => viewAt(workingDirectoryOf(ctx, agent), agent, scan)
+
+  ctx.on('agent/pre-step', ({ agent }, next) => {
+    contain(ctx, () => {
+      const view = viewOf(agent, 'some')
+      for (const listener of listeners) listener(agent, view)
+    })
+    return next()
+  })
+
+  // Any command may add or remove a skill, so the folder is judged as it was before.
+  ctx.on('session/event', (session, { type }) => {
+    const agent = type === 'command/run' && ctx.get('agents')?.get(session.id)
+    if (agent) contain(ctx, () => findFolder(workingDirectoryOf(ctx, agent), 'some'))
+  })
 
   return {
     ctx,
     options,
+    command: `/${options.commandName}`,
     defaults,
     sessions,
-    isOpening,
-    look,
-    folderOf: (cwd) => findFolder(cwd, 'thorough'),
-    step(agent) {
-      const view = look(workspaceOf(agent), agent, 'step')
-      for (const listener of listeners) listener(agent, view)
-      return view
-    },
+    viewOf,
+    viewAt,
     onStep(listener) {
       listeners.add(listener)
       return () => listeners.delete(listener)
     },
   }
-}
-
-/** What a command reports: every file is looked at. */
-export function inspect(ponytail: Ponytail, agent: Agent): View {
-  return ponytail.look(workspaceOf(agent), agent, 'thorough')
 }

@@ -12,7 +12,7 @@ import {
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { packagedRoot } from '../src/rules/packaged.ts'
 import {
-  contextOf,
+  rulesIn,
   levelIn,
   nextLevel,
   nextRequest,
@@ -150,7 +150,7 @@ test.each([
     },
     'work',
   )
-  expect(contextOf(requests[0]!)).toContain(upstream.getPonytailInstructions('ultra'))
+  expect(rulesIn(requests[0]!)).toContain(upstream.getPonytailInstructions('ultra'))
   expect(transcript(requests[0]!)).toContain(`\`shared\`: ${winner}`)
   expect(transcript(requests[0]!)).not.toContain('Of the user')
 })

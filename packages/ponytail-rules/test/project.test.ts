@@ -4,7 +4,7 @@ import { boot, prefixOf, type Rig, transcript, writeFiles } from '@dsh-lean/test
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { packagedRoot } from '../src/rules/packaged.ts'
 import {
-  contextOf,
+  rulesIn,
   levelIn,
   nextLevel,
   nextRequest,
@@ -92,7 +92,7 @@ describe('opting in', () => {
     const { root, session } = await project(rig, { '.ponytail/rules.md': 'Own rules.' })
     await session.command('/ponytail init --vendor')
     expect(existsSync(join(root, '.ponytail/skills/ponytail-review/SKILL.md'))).toBe(true)
-    expect(contextOf(await nextRequest(session))).toContain('Own rules.')
+    expect(rulesIn(await nextRequest(session))).toContain('Own rules.')
   })
 })
 
@@ -101,7 +101,7 @@ describe('the rules', () => {
     const { session } = await project(rig, { '.ponytail/state': level })
     await session.say(`read at ${level}`, [{ tool: 'read', args: { file_path: 'main.js' } }])
     const request = await nextRequest(session)
-    const context = contextOf(request)
+    const context = rulesIn(request)
     expect(context.slice(context.indexOf('PONYTAIL MODE'))).toBe(upstream.getPonytailInstructions(level))
     expect([timesSent(request), request.system.includes('PONYTAIL')]).toEqual([1, false])
   })
@@ -109,12 +109,12 @@ describe('the rules', () => {
   test("are the project's SKILL.md, else its rules.md, and reach the model as typed", async () => {
     const { root, session } = await project(rig, { '.ponytail/rules.md': 'Never write style={{ color: 1 }}.' })
     const first = await nextRequest(session)
-    expect(contextOf(first)).toMatch(/level: full\n\nNever write style=\{\{ color: 1 \}\}\.$/)
+    expect(rulesIn(first)).toMatch(/level: full\n\nNever write style=\{\{ color: 1 \}\}\.$/)
     expect(skillsIn(first)).toEqual(PACKAGED_SKILLS.slice(1))
 
     const skill = skillText('ponytail', 'Ours', '', '{{cwd}}\n- lite: "dropped"\n- full: "kept"')
     writeFiles(root, { '.ponytail/skills/ponytail/SKILL.md': `\uFEFF${skill.replaceAll('\n', '\r\n')}` })
-    expect(contextOf(await nextRequest(session))).toMatch(/level: full\n\n\{\{cwd\}\}\n- full: "kept"\n$/)
+    expect(rulesIn(await nextRequest(session))).toMatch(/level: full\n\n\{\{cwd\}\}\n- full: "kept"\n$/)
   })
 
   test.each([
@@ -123,7 +123,7 @@ describe('the rules', () => {
     ['skills/ponytail/SKILL.md', 'No frontmatter.', 'line 1: the first line must be ---'],
   ])('fall back to the packaged text when %s is unfit (%#)', async (name, text, cause) => {
     const { root, session } = await project(rig, { [`.ponytail/${name}`]: text })
-    expect(contextOf(await nextRequest(session))).toContain(upstream.getPonytailInstructions('full'))
+    expect(rulesIn(await nextRequest(session))).toContain(upstream.getPonytailInstructions('full'))
     expect(await session.command('/ponytail')).toContain(`skipped: ${join(root, '.ponytail', name)}: ${cause}`)
   })
 
@@ -140,9 +140,9 @@ describe('the rules', () => {
     expect((await nextRequest(session)).raw).not.toContain('Private words.')
     expect(await session.command('/ponytail')).toContain(`${rules}: it links to a file outside the project`)
     link(rules, root, 'docs/rules.md')
-    expect(contextOf(await nextRequest(session))).toContain('Linked inside.')
+    expect(rulesIn(await nextRequest(session))).toContain('Linked inside.')
     link(skill, outside.root, 'SKILL.md')
-    expect(contextOf(await nextRequest(session))).toContain('Body of ponytail.')
+    expect(rulesIn(await nextRequest(session))).toContain('Body of ponytail.')
   })
 
   test('go in a message under the minimal preset, once for each change', async () => {
@@ -166,7 +166,7 @@ describe('the rules', () => {
 
     writeFiles(root, { 'p/CLAUDE.md': copy, 'p/a/AGENTS.local.md': 'You are a lazy\r\nsenior developer.' })
     const request = await nextRequest(session)
-    expect(contextOf(request)).toContain(upstream.getPonytailInstructions('full'))
+    expect(rulesIn(request)).toContain(upstream.getPonytailInstructions('full'))
     expect(timesSent(request, 'Apply them once')).toBe(1)
     expect((await session.command('/ponytail')).match(/(?<=^duplicate: ).*/gm)).toEqual([
       join(root, 'p/CLAUDE.md'),

@@ -34,13 +34,13 @@ export async function project(
   return { root, session: await rig.open({ cwd: join(root, cwd), agentPreset }) }
 }
 
-/** The newest runtime context, which supersedes the earlier ones. */
-export function contextOf(request: ModelRequest): string {
-  return request.messages.findLast(({ text }) => text.startsWith('Current runtime context'))?.text ?? ''
+/** The newest message that gives or withdraws the rules. */
+export function rulesIn(request: ModelRequest): string {
+  return request.messages.findLast(({ text }) => /^PONYTAIL MODE (ACTIVE|OFF)/m.test(text))?.text ?? ''
 }
 
 export function levelIn(request: ModelRequest): string {
-  return /PONYTAIL MODE ACTIVE — level: (\w+)/.exec(contextOf(request))?.[1] ?? 'off'
+  return /PONYTAIL MODE ACTIVE — level: (\w+)/.exec(rulesIn(request))?.[1] ?? 'off'
 }
 
 export function skillsIn(request: ModelRequest): string[] {

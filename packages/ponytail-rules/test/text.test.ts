@@ -5,7 +5,7 @@ import { Config } from '../src/config.ts'
 import { isStopMessage } from '../src/level/session.ts'
 import { configPath } from '../src/level/upstream.ts'
 import { payloadOf } from '../src/rules/payload.ts'
-import { sweep } from '../src/sweep.ts'
+import { pollInRotation } from '../src/poll.ts'
 import { read, upstream } from './support.ts'
 
 test("any body is filtered as upstream's builder filters it", async () => {
@@ -67,14 +67,14 @@ test('a step polls at most 16 files, and sees every change within one round', as
     fc.property(fc.integer({ min: 1, max: 300 }), fc.nat(), fc.nat(40), (size, pick, earlierSteps) => {
       const values = Array.from({ length: size }, () => 'old')
       let polls = 0
-      const look = sweep(values.map((_, index) => () => ((polls += 1), values[index])))
-      const unchanged = look('thorough')
+      const look = pollInRotation(values.map((_, index) => () => ((polls += 1), values[index])))
+      const unchanged = look('all')
       polls = 0
-      for (let step = 0; step < earlierSteps; step += 1) expect(look('step')).toBe(unchanged)
+      for (let step = 0; step < earlierSteps; step += 1) expect(look('some')).toBe(unchanged)
       expect(polls).toBeLessThanOrEqual(16 * earlierSteps)
 
       values[pick % size] = 'new'
-      expect(Array.from({ length: Math.ceil(size / 16) }, () => look('step')).at(-1)).toEqual(values)
+      expect(Array.from({ length: Math.ceil(size / 16) }, () => look('some')).at(-1)).toEqual(values)
     }),
   )
 })

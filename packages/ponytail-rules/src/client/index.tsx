@@ -1,47 +1,26 @@
-import {
-  addStyles,
-  CLIENT_SERVICES,
-  type ClientContext,
-  type ComposerProps,
-  mountAtComposer,
-  mountCommandCard,
-  t,
-  useRpc,
-  useSay,
-} from '@dsh-lean/core/internal/client'
-import type { Chip } from '../chip.ts'
-import { PLUGIN } from '../name.ts'
+import { Blocks, Card, CLIENT_SERVICES, type ClientContext, mountCommandCard, mountNoteView, mountSettingsForm, type NoteViewProps, useSay } from '@dsh-lean/core/internal/client'
+import { messages } from '../locales/index.ts'
+import { PLUGIN, STOP_NOTE } from '../names.ts'
+import { mountChip, useCommand } from './chip.tsx'
 
 export const inject: string[] = CLIENT_SERVICES
 
-const STYLES = `
-.lean-ponytail-chip {
-  flex: none; padding: 1px 8px; border: 1px solid var(--dsw-alias-border-l3); border-radius: 12px; cursor: default;
-  color: var(--dsw-alias-label-secondary); font: 12px/20px var(--dsw-font-family); white-space: nowrap;
-}
-.lean-ponytail-chip b { font-weight: 600; }
-.lean-ponytail-chip:not([data-level='off']) b { color: var(--dsw-alias-state-business-primary); }
-`
-
 export function apply(ctx: ClientContext): Promise<void> {
-  function LevelChip({ sessionId, nodes, running }: ComposerProps) {
-    const say = useSay()
-    // A command or a turn may have changed the level.
-    const settled = nodes.filter((node) => node.kind === 'command' && node.outcome).length
-    const chip = useRpc<Chip | null>(ctx, PLUGIN, 'chip', sessionId, `${settled} ${running}`)
-    if (!chip) return null
+  function StopCard({ topics }: NoteViewProps) {
+    const [say, command] = [useSay(), useCommand(ctx)]
+    // A note of release 0.1.0 has no topic that says what it switched off.
+    if (topics.length === 0) return null
+    const title = topics.includes('project') ? messages.setForProject('off') : messages.setForSession('off')
+    const advice = topics.includes('unsaved') ? messages.stateNotSaved : messages.howToResume
     return (
-      <span
-        className="lean-ponytail-chip"
-        data-level={chip.level}
-        title={say(t('From: ', '来源：')) + say(chip.source)}
-      >
-        Ponytail <b>{chip.level}</b>
-      </span>
+      <Card label={say(messages.switchedOff)} title={title}>
+        {command && <Blocks blocks={[{ kind: 'text', text: advice(command), tone: 'muted' }]} />}
+      </Card>
     )
   }
 
-  addStyles(ctx, STYLES)
-  mountAtComposer(ctx, 'left', PLUGIN, LevelChip)
+  mountChip(ctx)
+  mountNoteView(ctx, STOP_NOTE, StopCard)
+  mountSettingsForm(ctx, PLUGIN)
   return mountCommandCard(ctx, PLUGIN)
 }

@@ -1,31 +1,34 @@
-import { type Agent, muted, type Report, t, workspaceOf } from '@dsh-lean/core/internal'
-import { PLUGIN } from '../name.ts'
-import { inspect, type Ponytail } from '../ponytail.ts'
+import { dirname, relative } from 'node:path'
+import { type Agent, isWithin, muted, type Report, type Text } from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
+import { PLUGIN } from '../names.ts'
+import type { Ponytail } from '../ponytail.ts'
 import type { SkillFile } from '../skills/files.ts'
 import { skipped, whyNoSkills } from './status.ts'
 
 export async function skills(ponytail: Ponytail, agent: Agent): Promise<Report> {
-  const view = inspect(ponytail, agent)
-  const title = t('Ponytail skills', 'Ponytail 技能')
+  const view = ponytail.viewOf(agent)
+  const title = messages.skillsTitle
   const reason = whyNoSkills(ponytail, view)
   if (reason) return { title, blocks: [muted(reason), ...skipped(view.problems)] }
 
-  const winners = (await ponytail.ctx.get('skills')?.list({ cwd: workspaceOf(agent), scope: agent })) ?? []
+  const winners = (await ponytail.ctx.get('skills')?.list({ cwd: view.cwd, scope: agent })) ?? []
   const others = new Map(
     winners.filter(({ provider }) => provider !== PLUGIN).map(({ name, source }) => [name, source]),
   )
-  function originOf({ name, path }: SkillFile) {
+  function originOf({ name, path }: SkillFile): Text {
     const other = others.get(name)
-    if (other) return t(`replaced by the ${other} skill of this name`, `已被 ${other} 中的同名技能取代`)
-    return view.folder && path.startsWith(view.folder.path) ? path : t('packaged', '随包提供')
+    if (other) return messages.replacedBy(other)
+    const { folder } = view
+    return folder && isWithin(folder.path, path) ? relative(dirname(folder.path), path) : messages.packaged
   }
 
   const rows = view.skills.map((skill) => [skill.name, callersOf(skill), originOf(skill)])
-  const head = [t('Skill', '技能'), t('Called by', '调用方'), t('From', '来源')]
+  const head = [messages.skill, messages.calledBy, messages.from]
   return { title, blocks: [{ kind: 'table', head, rows, filterable: rows.length > 12 }, ...skipped(view.problems)] }
 }
 
-function callersOf({ invocation: { modelInvocable, userInvocable } }: SkillFile) {
-  if (modelInvocable) return userInvocable ? t('model, you', '模型、用户') : t('model', '模型')
-  return userInvocable ? t('you', '用户') : t('nobody', '无')
+function callersOf({ invocation: { modelInvocable, userInvocable } }: SkillFile): Text {
+  if (modelInvocable) return userInvocable ? messages.modelAndUser : messages.model
+  return userInvocable ? messages.user : messages.nobody
 }

@@ -1,9 +1,10 @@
 import { choice } from '@dsh-lean/core'
-import { type Context, type FileState, openStore, t, type Text } from '@dsh-lean/core/internal'
+import { type Context, type FileState, openStore, type Text } from '@dsh-lean/core/internal'
 import { z } from 'zod'
 import type { Options } from '../config.ts'
-import { PLUGIN } from '../name.ts'
-import { asLevel, type Level, LEVELS } from './levels.ts'
+import { messages } from '../locales/index.ts'
+import { LEVELS, PLUGIN } from '../names.ts'
+import { asLevel, type Level } from './levels.ts'
 import { configPath, ENV_NAME, levelInEnv, saveDefaultMode, watchDefaultMode } from './upstream.ts'
 
 /** A place that may hold a level. */
@@ -11,21 +12,21 @@ export interface Source extends FileState<Level | undefined> {
   label: Text
 }
 
-export interface Verdict {
+export interface ChosenLevel {
   level: Level
   source: Text
   /** Why earlier sources were passed over. */
-  problems: string[]
+  problems: Text[]
 }
 
 /** The first source that holds a level. */
-export function decide(sources: readonly Source[]): Verdict {
-  const problems: string[] = []
-  for (const { value, problem, label } of sources) {
+export function chooseLevel(sources: readonly Source[]): ChosenLevel {
+  const problems: Text[] = []
+  for (const { value, problemText, label } of sources) {
     if (value) return { level: value, source: label, problems }
-    if (problem) problems.push(problem)
+    if (problemText) problems.push(problemText)
   }
-  return { level: 'off', source: t('the default outside projects', '项目之外的默认值'), problems }
+  return { level: 'off', source: messages.outsideDefault, problems }
 }
 
 /** The levels that apply when neither the session nor `state` names one, strongest first. */
@@ -34,7 +35,9 @@ export interface Defaults {
   inProject(): Source[]
   outside(): Source[]
   saveDefault(level: Level): Promise<void>
-  saveBaseline(level: Level): Promise<void>
+  /** Without a level, the config's baseline applies again. */
+  saveBaseline(level: Level | undefined): Promise<void>
+  savedBaseline(): Level | undefined
 }
 
 export function openDefaults(ctx: Context, options: Options): Defaults {
@@ -42,20 +45,20 @@ export function openDefaults(ctx: Context, options: Options): Defaults {
   const defaultMode = watchDefaultMode(path)
   const schema = z.strictObject({ baseline: choice(LEVELS).optional() })
   const store = openStore(ctx, { plugin: PLUGIN, version: 1, schema })
-  const inRow = (plugin: string, key: string) => t(`${key} in the config of ${plugin}`, `${plugin} 配置中的 ${key}`)
 
   return {
     configPath: path,
     inProject: () => [
       { label: ENV_NAME, ...levelInEnv() },
       { label: path, ...defaultMode() },
-      { label: inRow(PLUGIN, 'defaultMode'), value: options.defaultMode },
+      { label: messages.ownConfig('defaultMode'), value: options.defaultMode },
     ],
     outside: () => [
-      { label: t('the saved baseline', '已保存的基线'), value: store.read().baseline, problem: store.problem() },
-      { label: inRow(PLUGIN, 'baseline'), value: options.baseline },
-      { label: inRow('max-compact', 'ponytailDefault'), value: asLevel(ctx.get('leanMaxCompact')?.ponytailDefault()) },
+      { label: messages.savedBaseline, value: store.read().baseline, problemText: store.problem() },
+      { label: messages.ownConfig('baseline'), value: options.baseline },
+      { label: messages.otherConfig('ponytailDefault'), value: asLevel(ctx.get('leanMaxCompact')?.ponytailDefault()) },
     ],
+    savedBaseline: () => store.read().baseline,
     saveDefault: (level) => saveDefaultMode(path, level),
     saveBaseline: (level) =>
       store.update((settings) => {

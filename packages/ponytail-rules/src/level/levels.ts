@@ -1,6 +1,6 @@
-import { didYouMean, t, UserError } from '@dsh-lean/core/internal'
-
-export const LEVELS = ['off', 'lite', 'full', 'ultra'] as const
+import { didYouMean, UserError } from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
+import { LEVELS } from '../names.ts'
 
 export type Level = (typeof LEVELS)[number]
 
@@ -16,10 +16,6 @@ export function requireLevel(value: unknown): Level {
   if (level) return level
   // Only a short word is quoted back: `state` may be a link to any file, and replies are logged.
   const word = typeof value === 'string' ? /^\p{L}{1,12}$/u.exec(value.trim())?.[0] : undefined
-  const choices = LEVELS.join(', ')
-  throw new UserError(
-    word ? t(`"${word}" is not a level.`, `“${word}”不是级别。`) : t('Not a level.', '不是有效的级别。'),
-    word ? didYouMean(word, LEVELS) : '',
-    t(` Use one of ${choices}.`, `可用级别：${choices}。`),
-  )
+  const complaint = word ? [messages.wordIsNoLevel(word), didYouMean(word, LEVELS)] : [messages.notALevel]
+  throw new UserError(...complaint, messages.useOneOf(LEVELS.join(', ')))
 }

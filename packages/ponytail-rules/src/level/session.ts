@@ -1,32 +1,6 @@
-import {
-  type Agent,
-  type Context,
-  foldSession,
-  isSubagent,
-  parentOf,
-  type SessionEvent,
-  t,
-  type Text,
-  textOf,
-  type UserMessage,
-} from '@dsh-lean/core/internal'
+import { type Agent, type Context, hostHas, isSubagent, noteTopics, parentOf, projectSession, type SessionEvent, textOf, type UserMessage } from '@dsh-lean/core/internal'
+import { PLUGIN, STOP_NOTE } from '../names.ts'
 import { asLevel, type Level } from './levels.ts'
-
-/**
- * The first line of a reply that sets a level, and the log's record of it: the typed command alone does not say
- * whether a project was there to take the level. The English is a stored format, so `RECEIPT` must always read it.
- */
-export function receipt(level: Level, scope: 'session' | 'project'): Text {
-  return t(
-    `Ponytail is ${level} for this ${scope}.`,
-    `${scope === 'session' ? '本会话' : '本项目'}的 Ponytail 级别：${level}。`,
-  )
-}
-
-const RECEIPT = /^Ponytail is (\w+) for this (session|project)\.(?:\n|$)/
-
-/** The source kind of the note that holds a stop phrase's receipt. */
-export const STOP_NOTE = 'ponytail-stop'
 
 const STOP_PHRASE = /^\s*(?:stop\s+ponytail|normal\s+mode|(?:停止|关闭)\s*ponytail|(?:正常|普通)模式)[\s\p{P}~～]*$/iu
 
@@ -34,19 +8,27 @@ export function isStopMessage({ source, content }: Pick<UserMessage, 'source' | 
   return source.kind === 'user' && content.every(({ type }) => type === 'text') && STOP_PHRASE.test(textOf(content))
 }
 
-/** What an event makes of the session's own level, if it bears on it. */
-function changeIn(event: SessionEvent): { level?: Level } | undefined {
-  if (event.type === 'command/done') return event.data.kind === 'success' ? readReceipt(event.data.text) : undefined
-  if (event.type !== 'user/message') return undefined
-  const kind: string = event.data.source.kind
-  if (kind === STOP_NOTE) return readReceipt(textOf(event.data.content))
-  return isStopMessage(event.data) ? { level: 'off' } : undefined
+/**
+ * The first line of a reply that sets a level. The host logs nothing of a command's outcome but its text, and the
+ * typed command does not say whether a project was there to take the level.
+ */
+const REPLY = /^Ponytail is (\w+) for this (session|project)\.(?:\n|$)/
+
+/** The session's own level after a reply: `null` if the project took it, `undefined` if it is no such reply. */
+function levelInReply(text = ''): Level | null | undefined {
+  const [, level, scope] = REPLY.exec(text) ?? []
+  return scope === 'project' ? null : asLevel(level)
 }
 
-function readReceipt(text = ''): { level?: Level } | undefined {
-  const [, level, scope] = RECEIPT.exec(text) ?? []
-  if (!scope) return undefined
-  return scope === 'session' ? { level: asLevel(level) } : {}
+function levelAfter(event: SessionEvent): Level | null | undefined {
+  if (event.type === 'command/done') return event.data.kind === 'success' ? levelInReply(event.data.text) : undefined
+  if (event.type !== 'user/message') return undefined
+  if (isStopMessage(event.data)) return 'off'
+  const topics = noteTopics(event.data.source, STOP_NOTE)
+  if (!topics) return undefined
+  // The notes of release 0.1.0 have no topic, and are worded like a reply.
+  if (topics.length === 0) return levelInReply(textOf(event.data.content))
+  return topics.includes('project') ? null : 'off'
 }
 
 export interface SessionLevels {
@@ -57,24 +39,26 @@ export interface SessionLevels {
 }
 
 export function openSessionLevels(ctx: Context): SessionLevels {
-  const logged = foldSession<{ level?: Level }>(
-    () => ({}),
-    (state, event) => {
-      const change = changeIn(event)
-      if (change) state.level = change.level
+  const logged = projectSession<{ level: Level | null; seq: number }>(ctx, {
+    key: `${PLUGIN}/level`,
+    version: 1,
+    initial: { level: null, seq: -1 },
+    onEvent(state, event) {
+      const level = levelAfter(event)
+      return level === undefined ? state : { level, seq: event.seq }
     },
-  )
+  })
+  const stoppedAt = new WeakMap<Agent, number>()
 
   function of(agent: Agent): Level | undefined {
-    if (!isSubagent(agent)) return logged(agent).level
-    const parent = parentOf(ctx, agent)
-    return parent && of(parent)
+    if (!hostHas(ctx, 'sessionState')) return undefined
+    if (isSubagent(agent)) {
+      const parent = parentOf(ctx, agent)
+      return parent && of(parent)
+    }
+    const { level, seq } = logged(agent)
+    return seq < (stoppedAt.get(agent) ?? -1) ? 'off' : (level ?? undefined)
   }
 
-  return {
-    of,
-    stop(agent) {
-      logged(agent).level = 'off'
-    },
-  }
+  return { of, stop: (agent) => void stoppedAt.set(agent, agent.session.seq) }
 }

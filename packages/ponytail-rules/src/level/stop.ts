@@ -1,45 +1,40 @@
-import {
-  type Agent,
-  causeOf,
-  contain,
-  inLocale,
-  isSubagent,
-  type Note,
-  openNotes,
-  workspaceOf,
-} from '@dsh-lean/core/internal'
+import { type Agent, contain, inLocale, isSubagent, openNotes } from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
+import { STOP_NOTE, type StopTopic } from '../names.ts'
 import type { Ponytail } from '../ponytail.ts'
 import { writeState } from '../project/write.ts'
-import { isStopMessage, receipt, STOP_NOTE } from './session.ts'
+import { isStopMessage } from './session.ts'
 
 /** Makes a whole message of `stop ponytail` act as `/ponytail off`, in time for the request that carries it. */
 export function mountStopPhrase(ponytail: Ponytail): void {
   const { ctx } = ponytail
-  const unsent = new WeakMap<Agent, Note>()
+  const unsent = new WeakMap<Agent, StopTopic>()
 
   ctx.on('agent/inbox/claimed', ({ agent, message }) => {
     contain(ctx, () => {
       if (isSubagent(agent) || !isStopMessage(message)) return
+      const { folder, level } = ponytail.viewOf(agent, 'some')
       ponytail.sessions.stop(agent)
-      const folder = ponytail.folderOf(workspaceOf(agent))
       if (folder) unsent.set(agent, switchOff(folder.path))
+      else if (level !== 'off') unsent.set(agent, 'session')
     })
   })
 
   openNotes(ctx, STOP_NOTE, ({ agent }) => {
-    const note = unsent.get(agent)
+    const topic = unsent.get(agent)
     unsent.delete(agent)
-    return note && !ponytail.isOpening(agent) ? [note] : []
+    if (!topic || ponytail.viewOf(agent, 'some').opening) return []
+    const text = inLocale(topic === 'project' ? messages.setForProject('off') : messages.setForSession('off'), 'en')
+    return [{ text, summary: text, topics: [topic] }]
   })
 }
 
-function switchOff(folder: string): Note {
+function switchOff(folder: string): StopTopic {
   try {
     writeState(folder, 'off')
-    const text = inLocale(receipt('off', 'project'), 'en')
-    return { text, summary: text, topics: [] }
-  } catch (error) {
-    const text = inLocale(receipt('off', 'session'), 'en')
-    return { text, summary: `${text} ${causeOf(error)}`, topics: [] }
+    return 'project'
+  } catch {
+    // The card below the turn says so, and names the command that shows the cause.
+    return 'unsaved'
   }
 }

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { causeOf, type FileState, t, UserError, watchFile, withLock, writeAtomic } from '@dsh-lean/core/internal'
+import { causeOf, type FileState, isRecord, joinText, sharedMessages, textOfError, UserError, watchFile, withLock, writeAtomic } from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
 import { type Level, requireLevel } from './levels.ts'
 
 // The two settings that Ponytail shares between all the agents it runs in.
@@ -14,7 +15,7 @@ export function levelInEnv(): FileState<Level> {
   try {
     return value ? { value: requireLevel(value) } : {}
   } catch (error) {
-    return { problem: `${ENV_NAME}: ${causeOf(error)}` }
+    return { problemText: joinText([ENV_NAME, textOfError(error)], ': ') }
   }
 }
 
@@ -33,15 +34,20 @@ export function watchDefaultMode(path: string): () => FileState<Level | undefine
 /** Keeps the file's other keys. One that cannot be parsed is left as it is. */
 export function saveDefaultMode(path: string, level: Level): Promise<void> {
   return withLock(path, async () => {
-    const { value, problem } = watchFile(path, MAX_BYTES, parseConfig)()
-    if (problem) throw new UserError(t('Nothing was saved. Mend or delete ', '未保存任何内容。请修复或删除 '), problem)
+    const { value, problemText } = watchFile(path, MAX_BYTES, parseConfig)()
+    if (problemText) throw new UserError(sharedMessages.mendFile(problemText))
     const text = `${JSON.stringify({ ...value, defaultMode: level }, null, 2)}\n`
     await writeAtomic(path, text, value && statSync(path).mode)
   })
 }
 
 function parseConfig(text: string): { defaultMode?: unknown } {
-  const config: unknown = JSON.parse(text)
-  if (typeof config !== 'object' || config === null || Array.isArray(config)) throw new Error('not a JSON object')
+  let config: unknown
+  try {
+    config = JSON.parse(text)
+  } catch (error) {
+    throw new UserError(messages.notJson(causeOf(error)))
+  }
+  if (!isRecord(config)) throw new UserError(messages.notJsonObject)
   return config
 }

@@ -1,61 +1,89 @@
-import { realpathSync, statSync } from 'node:fs'
+import { type Stats, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { ancestry, type FileState, watchFile } from '@dsh-lean/core/internal'
+import { ancestry, type Context, type FileState, realPath, rememberLast, rememberRecent, UserError, watchFile } from '@dsh-lean/core/internal'
 import type { Options } from '../config.ts'
 import { type Level, requireLevel } from '../level/levels.ts'
-import { rememberByPath, rememberLast } from '../memo.ts'
+import { messages } from '../locales/index.ts'
+import type { Scan } from '../poll.ts'
 import { packagedTexts } from '../rules/packaged.ts'
-import { type Offer, offerOf, type Texts, watchTexts } from '../rules/texts.ts'
-import type { Effort } from '../sweep.ts'
+import { type Content, mergeTexts, type Texts, watchTexts } from '../rules/texts.ts'
+import { openOptIns } from './opt-in.ts'
 
 export const PROJECT_RULES = 'rules.md'
 const MAX_STATE_BYTES = 1024
+const MAX_WATCHED = 128
 
-/** A `.ponytail/` that opts its project in, as it is now. */
+/** A `.ponytail/` as it is now. */
 export interface Folder {
   path: string
   state: FileState<Level>
   hasRules: boolean
-  offer(): Offer
+  /** It has `state` or rules, valid or not. */
+  isSetUp: boolean
+  /** It is the user's own, which holds settings and skills for every project. */
+  isInHome: boolean
+  content(): Content
 }
 
-/** Returns the function that finds the nearest folder that counts. */
-export function openFolders({ dirName, payload }: Options): (cwd: string, effort: Effort) => Folder | undefined {
-  const candidatesOf = rememberByPath((cwd) => ancestry(resolve(cwd)).map((folder) => join(folder, dirName)))
-  const watch = rememberByPath((path) => watchFolder(path, payload))
-  return (cwd, effort) => {
-    for (const path of candidatesOf(cwd)) {
-      const folder = isFolder(path) && watch(path)(effort)
-      if (folder) return folder
+export interface FolderSearch {
+  /** The nearest folder that opts its project in. */
+  folder?: Folder
+  /** The nearest folder of a project that only holds skills. */
+  passedOver?: string
+}
+
+/** Returns the function that searches upward from a working directory. */
+export function openFolders(ctx: Context, { dirName, payload }: Options): (cwd: string, scan: Scan) => FolderSearch {
+  const optsIn = openOptIns(ctx)
+  const watch = rememberRecent(MAX_WATCHED, (path: string) => watchFolder(path, payload))
+  const candidatesOf = rememberRecent(MAX_WATCHED, (cwd: string) =>
+    ancestry(resolve(cwd)).map((parent) => ({ path: join(parent, dirName), wasMissing: false })),
+  )
+
+  return (cwd, scan) => {
+    let passedOver: string | undefined
+    for (const candidate of candidatesOf(cwd)) {
+      const { path, wasMissing } = candidate
+      const stats = statFolder(path)
+      candidate.wasMissing = !stats
+      if (!stats) continue
+      const folder = watch(path)(scan)
+      if (folder.isSetUp || (!folder.isInHome && optsIn(path, stats, wasMissing))) return { folder, passedOver }
+      if (!folder.isInHome) passedOver ??= path
     }
-    return undefined
+    return { passedOver }
   }
 }
 
-function watchFolder(path: string, payload: Options['payload']): (effort: Effort) => Folder | undefined {
+function watchFolder(path: string, payload: Options['payload']): (scan: Scan) => Folder {
   const readState = watchFile(join(path, 'state'), MAX_STATE_BYTES, (text) => {
-    if (text.trim() === '') throw new Error('blank, so the next source decides')
+    if (text.trim() === '') throw new UserError(messages.blankState)
     return requireLevel(text)
   })
   const readTexts = watchTexts(path, PROJECT_RULES)
-  const offer = rememberLast((texts: Texts) => offerOf(payload, packagedTexts(), texts))
-  const isInHome = isFolder(homedir()) && realpathSync(dirname(path)) === realpathSync(homedir())
+  const merge = rememberLast((texts: Texts) => mergeTexts(payload, packagedTexts(), texts))
+  const isInHome = realPath(dirname(path)) === realPath(homedir())
 
-  return (effort) => {
-    const [state, texts] = [readState(), readTexts(effort)]
-    // The skill-actions plugin makes these two kinds of folder, and that must not switch the rules on.
-    const isShared = isInHome || texts.skills.hasManifests
-    if (isShared && ![state, texts.skill, texts.rules].some((file) => file.value ?? file.problem)) return undefined
-    return { path, state, hasRules: Boolean(texts.skill.value ?? texts.rules.value), offer: () => offer(texts) }
+  return (scan) => {
+    const [state, texts] = [readState(), readTexts(scan)]
+    return {
+      path,
+      state,
+      hasRules: Boolean(texts.skill.value ?? texts.rules.value),
+      isSetUp: [state, texts.skill, texts.rules].some((file) => file.value ?? file.problem),
+      isInHome,
+      content: () => merge(texts),
+    }
   }
 }
 
-function isFolder(path: string): boolean {
+function statFolder(path: string): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats?.isDirectory() ? stats : undefined
   } catch {
     // A folder that may not be entered, or a loop of links, holds nothing for us.
-    return false
+    return undefined
   }
 }

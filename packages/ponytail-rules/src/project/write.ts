@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { globSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { globSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { ancestry, causeOf, t, UserError } from '@dsh-lean/core/internal'
+import { ancestry, causeOf, type Text, UserError } from '@dsh-lean/core/internal'
 import type { Level } from '../level/levels.ts'
+import { messages } from '../locales/index.ts'
 import { PACKAGED_RULES, packagedRoot } from '../rules/packaged.ts'
 import { MAIN_SKILL } from '../rules/texts.ts'
 import { PROJECT_RULES } from './folder.ts'
@@ -11,8 +12,8 @@ import { PROJECT_RULES } from './folder.ts'
 export function writeState(folder: string, level: Level): void {
   writeInside(folder, 'state', (path) => {
     const draft = `${path}.${randomUUID()}`
-    writeFileSync(draft, `${level}\n`, { flag: 'wx' })
     try {
+      writeFileSync(draft, `${level}\n`, { flag: 'wx' })
       renameSync(draft, path)
     } finally {
       rmSync(draft, { force: true })
@@ -20,18 +21,23 @@ export function writeState(folder: string, level: Level): void {
   })
 }
 
-/** Adds the files that `folder` lacks, and returns their names. */
+/** Adds the files that `folder` lacks, and returns their names. If one cannot be written, none is left behind. */
 export function addMissing(folder: string, files: ReadonlyMap<string, string | Uint8Array>): string[] {
-  const added: string[] = []
-  for (const [name, content] of files) {
-    if (entryAt(join(folder, name))) continue
-    writeInside(folder, name, (path) => {
-      mkdirSync(dirname(path), { recursive: true })
-      writeFileSync(path, content, { flag: 'wx' })
-    })
-    added.push(name)
+  const missing = [...files].filter(([name]) => !entryAt(join(folder, name)))
+  const created: string[] = []
+  try {
+    for (const [name, content] of missing) {
+      writeInside(folder, name, (path) => {
+        created.push(...ancestry(path).filter((part) => part.startsWith(folder) && !entryAt(part)).slice(-1))
+        mkdirSync(dirname(path), { recursive: true })
+        writeFileSync(path, content, { flag: 'wx' })
+      })
+    }
+  } catch (error) {
+    for (const path of created.filter(entryAt)) rmSync(path, { recursive: true })
+    throw error
   }
-  return added
+  return missing.map(([name]) => name)
 }
 
 /** The packaged files by their names in a project. A project with rules of its own gets none that would displace them. */
@@ -49,20 +55,27 @@ export function packagedFiles(hasOwnRules: boolean): Map<string, Uint8Array> {
 function writeInside(folder: string, name: string, write: (path: string) => void): void {
   const path = join(folder, name)
   const link = ancestry(path).find((part) => part.startsWith(folder) && entryAt(part)?.isSymbolicLink())
-  if (link) {
-    throw new UserError(
-      t(`${link} is a symbolic link, and nothing is written through one.`, `${link} 是符号链接，不会通过它写入。`),
-    )
-  }
+  if (link) throw new UserError(messages.isLink(link))
   try {
     write(path)
   } catch (error) {
-    const isReadOnly = ['EACCES', 'EPERM', 'EROFS'].includes((error as NodeJS.ErrnoException).code ?? '')
-    const cause = isReadOnly ? t('the project is read-only.', '项目为只读。') : `${causeOf(error)}.`
-    throw new UserError(t(`Cannot write ${path}: `, `无法写入 ${path}：`), cause)
+    throw new UserError(messages.cannotWrite(path, CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? causeOf(error)))
   }
 }
 
-function entryAt(path: string) {
-  return lstatSync(path, { throwIfNoEntry: false })
+const CAUSES: Record<string, Text> = {
+  EACCES: messages.readOnly,
+  EPERM: messages.readOnly,
+  EROFS: messages.readOnly,
+  ENOSPC: messages.diskFull,
+  EDQUOT: messages.diskFull,
+}
+
+/** What is at `path`, without following a link. A path that cannot be looked at fails when it is written. */
+function entryAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path)
+  } catch {
+    return undefined
+  }
 }

@@ -1,67 +1,49 @@
+// The rules travel in a message of their own. The host's runtime context would not do: it is sent whole again
+// whenever any part of it changes, as at each change of directory.
 import { createHash } from 'node:crypto'
-import {
-  type Agent,
-  assemblePrompt,
-  causeOf,
-  contain,
-  logWarning,
-  type Note,
-  openNotes,
-  resolveVariables,
-} from '@dsh-lean/core/internal'
-import { PLUGIN } from '../name.ts'
+import { type Agent, assemblePrompt, causeOf, contain, hostHas, logWarning, type Note, openNotes, resolveVariables } from '@dsh-lean/core/internal'
+import { PLUGIN } from '../names.ts'
 import type { Ponytail, View } from '../ponytail.ts'
 import { HEADING } from './payload.ts'
 
-/** How the rules get to an agent's model: in its prompt, in a message of their own, or not at all. */
-export type Route = 'prompt' | 'message' | 'hidden'
+/** How the rules get to an agent's model: in its system text, in a message, or not at all. */
+export type Route = 'section' | 'message' | 'hidden'
 
 export type RouteOf = (agent: Agent) => Promise<Route>
 
-const RULES = 'dsh_lean_ponytail_rules'
-const WARNING = 'dsh_lean_ponytail_warning'
+const VARIABLE = 'dsh_lean_ponytail_rules'
+const DUPLICATE_TOPIC = 'duplicate'
 
 const DUPLICATE_WARNING =
   'The workspace instructions also hold a copy of the Ponytail rules. Apply them once, at the level named in the PONYTAIL MODE line.'
+const REPLACEMENT = 'This replaces what earlier messages said about Ponytail.'
 const WITHDRAWAL = 'PONYTAIL MODE OFF. The Ponytail rules in earlier messages no longer apply.'
+
+function rulesOf({ level, rules, opening }: View): string {
+  return opening ? '' : (rules?.payloads[level] ?? '')
+}
 
 export function mountRules(ponytail: Ponytail): RouteOf {
   const { ctx, options } = ponytail
-  const sent = new WeakMap<Agent, { rules: string; warning: string }>()
+  const views = new WeakMap<Agent, View>()
+  ponytail.onStep((agent, view) => views.set(agent, view))
 
-  function textsOf({ level, rules, duplicates, opening }: View) {
-    const payload = opening ? '' : (rules?.payloads[level] ?? '')
-    const warn = payload !== '' && duplicates.length > 0 && options.warnOnDuplicateInstructions
-    return { rules: payload, warning: warn ? DUPLICATE_WARNING : '' }
-  }
+  const hasSection = options.placement === 'section' && hostHas(ctx, 'promptText') && addSection(ponytail)
 
-  // The text travels in variables, which the host never scans for `{{ }}`. It reads them in this order.
-  ctx.systemPrompt.variable(RULES, ({ agent }) => {
-    if (!agent) return ''
-    contain(ctx, () => sent.set(agent, textsOf(ponytail.step(agent))))
-    return sent.get(agent)?.rules ?? ''
-  })
-  ctx.systemPrompt.variable(WARNING, ({ agent }) => (agent && sent.get(agent)?.warning) ?? '')
-  const { placement, contextName: name, contextOrder: order } = options
-  // This fails when another plugin has taken the name.
-  const isRegistered = contain(ctx, () => {
-    ctx.systemPrompt[placement]({ name, order, text: `{{${RULES}}}` })
-    ctx.systemPrompt[placement]({ name: `${name}:duplicate`, order, text: `{{${WARNING}}}` })
-    return true
-  })
-
-  // The host does not say which presets drop contexts or sections, so look at an assembly.
+  // The host does not say which presets drop sections, so look at an assembly.
   const routeOf: RouteOf = async (agent) => {
+    if (!hasSection) return 'message'
     const prompt = await assemblePrompt(ctx, agent)
-    const entry = (placement === 'context' ? prompt.contexts : prompt.sections).find((part) => part.name === name)
-    if (!entry || !isRegistered) return 'message'
-    return resolveVariables(prompt, entry.text).includes(HEADING) ? 'prompt' : 'hidden'
+    const section = prompt.sections.find(({ name }) => name === options.contextName)
+    if (!section) return 'message'
+    return resolveVariables(prompt, section.text).includes(HEADING) ? 'section' : 'hidden'
   }
 
   // A session's preset is fixed once it has taken a step, and so is its route.
   const routes = new WeakMap<Agent, Route>()
   ctx.on('agent/pre-step', async ({ agent }, next) => {
-    if (sent.get(agent)?.rules && !routes.has(agent)) {
+    const view = views.get(agent)
+    if (view && rulesOf(view) && !routes.has(agent)) {
       await routeOf(agent).then(
         (route) => routes.set(agent, route),
         (error: unknown) => logWarning(ctx, causeOf(error)),
@@ -71,16 +53,42 @@ export function mountRules(ponytail: Ponytail): RouteOf {
   })
 
   openNotes(ctx, PLUGIN, ({ agent, told }) => {
-    const { rules = '', warning = '' } = (routes.get(agent) === 'message' && sent.get(agent)) || {}
-    if (rules === '' && told.size === 0) return []
-    return noteUnlessLatest([rules || WITHDRAWAL, warning].filter(Boolean).join('\n'), told, agent.session.seq)
+    const view = views.get(agent)
+    if (!view) return []
+    const rules = rulesOf(view)
+    const notes = rulesNotes(routes.get(agent) === 'message' ? rules : '', told, agent.session.seq)
+    // A note of its own, so that moving to a folder with a duplicate does not repeat the rules.
+    if (rules && view.duplicates.length > 0 && options.warnOnDuplicateInstructions && !told.has(DUPLICATE_TOPIC)) {
+      notes.push({ text: DUPLICATE_WARNING, summary: DUPLICATE_WARNING, topics: [DUPLICATE_TOPIC] })
+    }
+    return notes
   })
   return routeOf
 }
 
-/** `seq` keeps topics apart, so that going back to an earlier level is news again. */
-function noteUnlessLatest(text: string, told: ReadonlySet<string>, seq: number): Note[] {
+/** Fails when another plugin has taken the section's name. */
+function addSection(ponytail: Ponytail): boolean {
+  const { ctx, options } = ponytail
+  const added = contain(ctx, () => {
+    // The host never scans a variable's value for `{{ }}`.
+    ctx.systemPrompt.variable(VARIABLE, ({ agent }) => contain(ctx, () => agent && rulesOf(ponytail.viewOf(agent, 'some'))) ?? '')
+    return ctx.systemPrompt.section({ name: options.contextName, order: options.contextOrder, text: `{{${VARIABLE}}}` })
+  })
+  return added !== undefined
+}
+
+/** The note that brings the model's history up to `rules`, if it needs one. Empty rules withdraw the earlier ones. */
+function rulesNotes(rules: string, told: ReadonlySet<string>, seq: number): Note[] {
+  const latest = [...told].findLast((topic) => topic !== DUPLICATE_TOPIC)
+  const text = rules || WITHDRAWAL
   const digest = createHash('sha256').update(text).digest('base64url')
-  if ([...told].at(-1)?.startsWith(digest)) return []
-  return [{ text, summary: text.split('\n', 1).join(''), topics: [`${digest} ${seq}`] }]
+  if (latest === undefined ? rules === '' : latest.startsWith(digest)) return []
+  return [
+    {
+      text: latest && rules ? `${REPLACEMENT}\n\n${rules}` : text,
+      summary: text.split('\n', 1).join(''),
+      // `seq` keeps topics apart, so that the latest is still last after a return to an earlier level.
+      topics: [`${digest} ${seq}`],
+    },
+  ]
 }

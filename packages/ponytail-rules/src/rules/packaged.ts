@@ -1,6 +1,6 @@
 import { findPackageJSON } from 'node:module'
 import { dirname } from 'node:path'
-import { rememberLast } from '../memo.ts'
+import { rememberLast } from '@dsh-lean/core/internal'
 import { type Texts, watchTexts } from './texts.ts'
 
 export const PACKAGED_RULES = 'AGENTS.md'
@@ -12,4 +12,4 @@ export function packagedRoot(): string {
 }
 
 /** Ponytail's own files, read on first use. */
-export const packagedTexts: () => Texts = rememberLast(() => watchTexts(packagedRoot(), PACKAGED_RULES)('step'))
+export const packagedTexts: () => Texts = rememberLast(() => watchTexts(packagedRoot(), PACKAGED_RULES)('some'))

@@ -1,5 +1,8 @@
 import { parseFrontmatter, parseSkill } from '@dsh-lean/core'
-import { type Level, LEVELS } from '../level/levels.ts'
+import { UserError } from '@dsh-lean/core/internal'
+import type { Level } from '../level/levels.ts'
+import { messages } from '../locales/index.ts'
+import { LEVELS } from '../names.ts'
 
 /** Rules as the model reads them at each level. */
 export interface Rules {
@@ -24,7 +27,7 @@ export function payloadOf(body: string, level: Level): string {
 
 /** Throws unless there is text to send. */
 export function rulesFromText(path: string, body: string): Rules {
-  if (body.trim() === '') throw new Error('it holds no rules')
+  if (body.trim() === '') throw new UserError(messages.noRules)
   const [lite, full, ultra] = [payloadOf(body, 'lite'), payloadOf(body, 'full'), payloadOf(body, 'ultra')]
   return { path, payloads: { off: '', lite, full, ultra } }
 }

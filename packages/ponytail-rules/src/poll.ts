@@ -1,17 +1,17 @@
 /** A step looks at a share of the files in a long list; a command looks at them all. */
-export type Effort = 'step' | 'thorough'
+export type Scan = 'some' | 'all'
 
 /** The same array until one of its values changes. */
-export type Sweep<Value> = (effort: Effort) => readonly Value[]
+export type Poll<Value> = (scan: Scan) => readonly Value[]
 
 const FILES_PER_STEP = 16
 
 /** Polls `readers` in rotation, so that a step costs the same however many there are. */
-export function sweep<Value>(readers: readonly (() => Value)[]): Sweep<Value> {
+export function pollInRotation<Value>(readers: readonly (() => Value)[]): Poll<Value> {
   let values = readers.map((read) => read())
   let next = 0
-  return (effort) => {
-    const count = effort === 'step' ? Math.min(FILES_PER_STEP, readers.length) : readers.length
+  return (scan) => {
+    const count = scan === 'some' ? Math.min(FILES_PER_STEP, readers.length) : readers.length
     for (let polled = 0; polled < count; polled += 1, next = (next + 1) % readers.length) {
       const value = readers[next]?.()
       if (value !== undefined && value !== values[next]) values = values.with(next, value)

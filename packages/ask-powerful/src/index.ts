@@ -1,41 +1,48 @@
-import { join } from 'node:path'
 import {
   causeOf,
+  checkHost,
   type Context,
-  dshHome,
+  dataPath,
+  hostHas,
   logWarning,
-  profileName,
   registerCommand,
   serveRpc,
+  serveSettingsForm,
+  type Text,
 } from '@dsh-lean/core/internal'
 import { z } from 'zod'
 import { subcommands } from './command.ts'
-import type { Settings } from './config.ts'
-import { openDesk } from './desk.ts'
+import { Config, type Settings } from './config.ts'
+import { messages } from './locales/index.ts'
 import { PLUGIN } from './names.ts'
+import { openPrompts } from './prompts.ts'
 import { openArchive } from './store/archive.ts'
-import { diskShelf, memoryShelf } from './store/shelf.ts'
+import { diskStorage, memoryStorage } from './store/storage.ts'
 import { askTool } from './tool.ts'
 
 export { Config } from './config.ts'
 export const name: string = PLUGIN
 export const inject: string[] = ['tools']
 
-export function apply(ctx: Context, settings: Settings): void {
-  const folder = join(dshHome(ctx), 'dsh-lean', profileName(ctx), PLUGIN)
-  const archive = openArchive(settings.store === 'disk' ? diskShelf(folder) : memoryShelf())
+export async function apply(ctx: Context, settings: Settings): Promise<void> {
+  const needs = { toolDefinition: messages.noTool, files: messages.noFiles, sessionState: messages.noSessionState }
+  const host = await checkHost(ctx, needs)
+  if (!host) return
+  const archive = openArchive(settings.store === 'disk' ? diskStorage(dataPath(ctx, PLUGIN)) : memoryStorage())
   archive.prune().catch((error: unknown) => logWarning(ctx, causeOf(error)))
-  const desk = openDesk(ctx, archive, settings)
+  const sessionPrompts = openPrompts(ctx, archive, settings)
 
-  ctx.tools.register(askTool(ctx, desk))
+  if (hostHas(ctx, 'toolDefinition')) ctx.tools.register(askTool(ctx, sessionPrompts))
   registerCommand(ctx, {
     plugin: PLUGIN,
-    name: 'ask-powerful',
-    description: 'Copy a prompt for an outside model, such as ChatGPT or Claude',
-    hint: '[task] | --list | --show <n>',
+    name: PLUGIN,
+    description: messages.description,
+    hint: messages.hint,
     // The task is the prompt, and prompts stay out of the session log.
     recordInput: false,
-    subcommands: subcommands(desk),
+    subcommands: subcommands(sessionPrompts, host),
   })
   serveRpc(ctx, PLUGIN, { prompt: (id) => archive.load(z.string().parse(id)) })
+  const labels: Record<keyof Settings, Text> = messages
+  serveSettingsForm(ctx, { plugin: PLUGIN, schema: Config.schema, labels, current: () => settings })
 }

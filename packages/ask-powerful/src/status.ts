@@ -25,7 +25,7 @@ function nextStep({ by }: Prompt, hasPage: boolean): string {
     : "The user copies it from the card. End your turn and wait for the user's reply."
 }
 
-export function describe({ name, state, notes }: Item): string {
+function describe({ name, state, notes }: Item): string {
   const said = notes.map((note) => inLocale(note, 'en')).join('; ')
   return `${state === 'left-out' ? 'Left out ' : ''}${inLocale(name, 'en')}: ${said}.`
 }

@@ -1,7 +1,9 @@
 import { defineTool } from '@deepseek-ai/dsh-tools'
 import { type Context, didYouMean, hasWebUi, isSubagent, type ToolDefinition, UserError } from '@dsh-lean/core/internal'
-import type { Desk } from './desk.ts'
+import type { ResultMeta } from './handle.ts'
+import { messages } from './locales/index.ts'
 import { TOOL } from './names.ts'
+import type { SessionPrompts } from './prompts.ts'
 import { statusOf } from './status.ts'
 
 const parameters = {
@@ -24,7 +26,7 @@ const parameters = {
   output: { type: 'string', enum: ['patch', 'code', 'plan', 'explanation'] },
 } as const
 
-export function askTool(ctx: Context, desk: Desk): ToolDefinition {
+export function askTool(ctx: Context, sessionPrompts: SessionPrompts): ToolDefinition {
   return defineTool({
     name: TOOL,
     description:
@@ -32,12 +34,20 @@ export function askTool(ctx: Context, desk: Desk): ToolDefinition {
       'model. That model sees nothing else. Give paths and lines, never code: the files are read for you. ' +
       "The answer comes as the user's next message.",
     parameters,
-    output: { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] },
+    output: {
+      schema: {
+        type: 'object',
+        additionalProperties: false,
+        properties: { id: { type: 'string', required: true }, status: { type: 'string', required: true } },
+      },
+      render: (_, { status }) => [{ type: 'text', text: status }],
+      presentationMeta: (_, { id }): ResultMeta => ({ askPowerful: { version: 1, id } }),
+    },
     async execute(question, { agent, signal }) {
-      if (!agent) throw new UserError(`${TOOL} needs a session.`)
+      if (!agent) throw new UserError(messages.needsSession)
       refuseUnknownKeys(question)
-      const prompt = await desk.ask(question, isSubagent(agent) ? 'subagent' : 'model', { agent, signal })
-      return statusOf(prompt, hasWebUi(ctx))
+      const prompt = await sessionPrompts.ask(question, isSubagent(agent) ? 'subagent' : 'model', { agent, signal })
+      return { id: prompt.id, status: statusOf(prompt, hasWebUi(ctx)) }
     },
   })
 }
@@ -46,5 +56,5 @@ export function askTool(ctx: Context, desk: Desk): ToolDefinition {
 function refuseUnknownKeys(question: object): void {
   const known = Object.keys(parameters)
   const unknown = Object.keys(question).find((key) => !known.includes(key))
-  if (unknown !== undefined) throw new UserError(`There is no argument "${unknown}".`, didYouMean(unknown, known))
+  if (unknown !== undefined) throw new UserError(messages.noSuchArgument(unknown, didYouMean(unknown, known)))
 }

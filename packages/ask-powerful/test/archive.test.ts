@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, afterEach, expect, test, vi } from 'vitest'
 import { KEPT_DAYS, KEPT_PROMPTS, openArchive } from '../src/store/archive.ts'
-import { diskShelf, memoryShelf } from '../src/store/shelf.ts'
+import { diskStorage, memoryStorage } from '../src/store/storage.ts'
 
 const root = mkdtempSync(join(tmpdir(), 'ask-powerful-'))
 afterAll(() => rmSync(root, { recursive: true }))
@@ -14,13 +14,13 @@ const none = new Set<string>()
 
 async function savedIn(name: string) {
   const folder = join(root, name)
-  const archive = openArchive(diskShelf(folder))
+  const archive = openArchive(diskStorage(folder))
   const saved = await archive.save('session', draft)
   return { folder, archive, saved, record: join(folder, `${saved.id}.json`) }
 }
 
 test('keeps the newest prompts', async () => {
-  const archive = openArchive(memoryShelf())
+  const archive = openArchive(memoryStorage())
   const ids: string[] = []
   for (let count = 0; count < KEPT_PROMPTS + 3; count += 1) ids.push((await archive.save('session', draft)).id)
   expect(await archive.find('session', none)).toEqual(ids.slice(3))

@@ -62,7 +62,7 @@ test("the tool's card shows what the prompt holds, and copies and downloads it e
   expect(rows.map((row) => row.replace(/\s+/g, ' ').trim())).toEqual([
     'src/payments/webhook.ts 42–118',
     'src/payments/ledger.ts 1–90',
-    'src/config.ts 1–24 1 secret redacted',
+    'src/config.ts 1–24 1 secret removed',
     'logs/worker.log 1–400 Cut at maxSnippetLines',
     '.env Left out a credential file',
   ])
@@ -119,8 +119,9 @@ test('the card speaks Chinese, and a failed call shows its cause', async () => {
     '提示词已生成。',
   ])
   await web.send('请教更强的模型')
+  await web.page.getByText('提示词已生成。').waitFor()
   await shown(web).toMatch(/已隐去 1 处密钥[^]*已截断[^]*未包含 凭据文件/)
-  expect(await web.page.locator('.lean-card[data-failed]').innerText()).toMatch(
+  expect(await web.page.locator('.lean-card[data-failed]:visible').innerText()).toMatch(
     /未生成提示词[^]*gone\.ts: no such file/,
   )
   await button(web, '复制').click()

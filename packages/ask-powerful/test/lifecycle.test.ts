@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { boot, lastResult, prefixChanges, prefixOf, type Rig, runHeadless, toolNames } from '@dsh-lean/testkit'
+import { boot, lastResult, prefixChanges, prefixOf, type Rig, runHeadless } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { Config } from '../src/config.ts'
 import { call, delegate, gateway, promptOf, statusAfter } from './fixtures/asking.ts'
@@ -39,13 +39,7 @@ describe('on the web profile', () => {
 
   test('subagents that ask side by side cannot pass the quota', async () => {
     const session = await rig.open()
-    const prompts = ['north', 'south', 'east', 'west', 'centre']
-    for (const prompt of prompts) rig.model.on(prompt, [call()])
-    const calls = prompts.map((prompt) => ({
-      tool: 'subagent',
-      args: { description: prompt, prompt, run_in_background: false },
-    }))
-    await statusAfter(session, calls)
+    await delegate(rig, session, call(), call(), call(), call(), call())
     expect((await session.command('/ask-powerful --list')).match(/^\d(?= +subagent)/gm)).toEqual(['1', '2', '3'])
   })
 
@@ -68,6 +62,17 @@ describe('on the web profile', () => {
     expect(readFileSync(damaged, 'utf8')).toBe('{')
   })
 
+  test('switching it off and on in Plugins keeps its prompts and its quota', async () => {
+    const session = await rig.open()
+    await session.say('ask three times', [call(), call(), call()])
+    const latest = await session.command('/ask-powerful')
+    await rig.switchPlugin('ask-powerful', false)
+    await rig.switchPlugin('ask-powerful', true)
+    expect(await session.command('/ask-powerful')).toBe(latest)
+    expect(await statusAfter(session, call())).toContain(USED_UP)
+    expect(rig.host.complaints()).toEqual([])
+  })
+
   test("the host's credentials file is left out, whatever it is called", async () => {
     const path = join(rig.home.workspace, 'vault.yaml')
     writeFileSync(path, '{}\n', { mode: 0o600 })
@@ -76,8 +81,8 @@ describe('on the web profile', () => {
     expect(status).toContain('Left out vault.yaml: a credential file.')
   })
 
-  test('store: memory writes nothing, and the quota still outlasts a restart', async () => {
-    const folder = join(rig.home.dshHome, 'dsh-lean')
+  test('store: memory writes no prompt, and the quota still outlasts a restart', async () => {
+    const folder = join(rig.home.dshHome, 'dsh-lean', 'web', 'ask-powerful')
     rmSync(folder, { recursive: true, force: true })
     await rig.restart({ meanwhile: () => rig.home.patch(layer({ store: ' Memory ' })) })
     const session = await rig.open()
@@ -97,13 +102,12 @@ describe('on the web profile', () => {
     await session.command('/ask-powerful')
 
     const next = async () => (await (await rig.open()).say('hello')).first
-    await rig.patchUntil({ disable: ['ask-powerful'] }, async () => toolNames(await next()).length === 25)
+    await rig.switchPlugin('ask-powerful', false)
     const unloaded = await next()
     await expect(session.command('/ask-powerful')).rejects.toThrow('no such command')
 
     await rig.restart({
       async meanwhile() {
-        rig.home.patch({})
         await rig.home.plugin('remove', ['ask-powerful'])
       },
     })

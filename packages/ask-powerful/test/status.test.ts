@@ -1,6 +1,6 @@
 import { countTokens } from '@dsh-lean/testkit'
 import { expect, test } from 'vitest'
-import { readyId } from '../src/handle.ts'
+import { announcedId } from '../src/handle.ts'
 import { statusOf } from '../src/status.ts'
 import type { Prompt } from '../src/store/record.ts'
 
@@ -20,5 +20,5 @@ test.each([
 
 test('the id is read back from a Windows path with spaces and brackets', () => {
   const path = `C:\\Users\\Ada (work)\\.dsh\\${id}.md`
-  expect(readyId(statusOf({ ...prompt, path }, false))).toBe(id)
+  expect(announcedId({ text: statusOf({ ...prompt, path }, false) })).toBe(id)
 })

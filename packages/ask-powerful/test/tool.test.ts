@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { boot, countTokens, lastResult, prefixChanges, type Rig, writeFiles } from '@dsh-lean/testkit'
@@ -64,14 +64,14 @@ test('neither the prompt nor the code reaches a request or the log, and both sta
 
 test("a subagent's prompt is found in the parent session", async () => {
   const session = await rig.open({ cwd: project({ 'a.txt': 'for the subagent' }) })
-  const [, told] = await delegate(rig, session, call({ files: named('a.txt') }))
-  expect(told && lastResult(told)).toContain('/ask-powerful in the main session')
+  const [told] = await delegate(rig, session, call({ files: named('a.txt') }))
+  expect(told).toContain('/ask-powerful in the main session')
   const prompt = await promptOf(rig, await session.command('/ask-powerful'))
   expect(prompt).toMatchObject({ by: 'subagent', text: expect.stringContaining('1| for the subagent') })
 })
 
-test('it works from a program in the code preset', async () => {
-  const session = await rig.open({ agentPreset: 'code' })
+test('it works from a program in Code Mode', async () => {
+  const session = await rig.open({ agentPreset: 'ptc' })
   const code = 'return await tools.ask_powerful_model({ question: "From a program" })'
   expect(await statusAfter(session, { tool: 'run_code', args: { code, description: 'ask' } })).toContain('Prompt ready')
   expect((await promptOf(rig, await session.command('/ask-powerful'))).title).toBe('From a program')
@@ -174,6 +174,34 @@ describe('files', () => {
   })
 })
 
+describe('after working_directory', () => {
+  async function statusIn(cwd: string, cd: string, ...paths: string[]) {
+    const session = await rig.open({ cwd })
+    await statusAfter(session, { tool: 'working_directory', args: { cd } })
+    return statusAfter(session, call({ files: named(...paths) }))
+  }
+
+  test('into a subfolder, paths start there', async () => {
+    const status = await statusIn(project({ 'a.txt': 'at the top', 'api/a.txt': 'below' }), 'api', 'a.txt')
+    expect((await promptOf(rig, status)).text).toMatch(/## api\/a\.txt \(lines 1-1\)[^]*1\| below/)
+  })
+
+  test("into a sibling worktree, the workspace's place in it is read, and nothing above that", async () => {
+    const main = project({ 'app/a.txt': 'on main', 'above.txt': 'above' })
+    commitAll(main)
+    git(main, 'worktree', 'add', '--detach', `${main}-feature`)
+    writeFiles(`${main}-feature`, { 'app/a.txt': 'on the branch' })
+    const status = await statusIn(join(main, 'app'), join(`${main}-feature`, 'app'), 'a.txt', '../above.txt')
+    expect((await promptOf(rig, status)).text).toMatch(/## a\.txt \(lines 1-1\)[^]*1\| on the branch/)
+    expect(status).toContain('Left out ../above.txt: outside the workspace.')
+  })
+
+  test('into any other folder, a prompt with none of its files fails', async () => {
+    const status = await statusIn(project({ 'a.txt': 'mine' }), project({ 'a.txt': 'not mine' }), 'a.txt')
+    expect(status).toContain('No file could be used, so there is no prompt.\nLeft out a.txt: outside the workspace.')
+  })
+})
+
 describe('diff: true', () => {
   test('adds the staged and unstaged changes of the accepted files alone', async () => {
     const version = (word: string) => ({
@@ -198,7 +226,7 @@ describe('diff: true', () => {
     expect(text).toContain('## same.txt (lines 1-1)\n\nNo uncommitted changes.')
     expect(text).toContain('## fresh.txt (lines 1-1)\n\nA new file')
     expect(text).not.toContain('unasked')
-    for (const files of [named('.env'), []]) expect((await ask(cwd, { diff: true, files })).text).not.toContain('```')
+    expect((await ask(cwd, { diff: true })).text).not.toContain('```')
   })
 
   test('outside a repository costs the diff, not the file', async () => {
@@ -209,6 +237,20 @@ describe('diff: true', () => {
 
   const leavesMark = (cwd: string) => `echo > '${join(cwd, 'ran')}' #`
 
+  /** The host runs git itself when a turn starts and ends, so only the call between is watched. */
+  async function ranDuring(cwd: string, args: object) {
+    const mark = join(cwd, 'ran')
+    let hasRun: boolean | undefined
+    const { last } = await (
+      await rig.open({ cwd })
+    ).say(`watch ${cwd}`, [
+      { tool: 'working_directory' },
+      () => (rmSync(mark, { force: true }), call(args)),
+      () => ((hasRun = existsSync(mark)), 'done'),
+    ])
+    return { status: lastResult(last), hasRun }
+  }
+
   test('runs no program that the repository configures', async () => {
     const cwd = project({ 'a.txt': 'old\n', '.gitattributes': '* diff=own filter=own\n' })
     commitAll(cwd)
@@ -216,8 +258,9 @@ describe('diff: true', () => {
     const hooks = ['diff.external', 'core.fsmonitor', 'diff.own.textconv', 'filter.own.clean', 'filter.own.smudge']
     for (const key of hooks) git(cwd, 'config', key, leavesMark(cwd))
 
-    expect((await ask(cwd, { diff: true, files: named('a.txt') })).text).toContain('-old\n+new')
-    expect(existsSync(join(cwd, 'ran'))).toBe(false)
+    const ran = await ranDuring(cwd, { diff: true, files: named('a.txt') })
+    expect((await promptOf(rig, ran.status)).text).toContain('-old\n+new')
+    expect(ran.hasRun).toBe(false)
     git(cwd, 'status')
     expect(existsSync(join(cwd, 'ran'))).toBe(true)
   })

@@ -5,11 +5,13 @@ import {
   type ClientContext,
   type CommandViewProps,
   mountCommandCard,
+  mountSettingsForm,
   mountToolView,
-  t,
+  mountToolViewAfterTurn,
   type ToolViewProps,
 } from '@dsh-lean/core/internal/client'
-import { listedIds, readyId } from '../handle.ts'
+import { announcedId, listedIds } from '../handle.ts'
+import { messages } from '../locales/index.ts'
 import { PLUGIN, TOOL } from '../names.ts'
 import { PromptCard, PromptList } from './prompt-card.tsx'
 import { STYLES } from './styles.ts'
@@ -18,11 +20,11 @@ export const inject: string[] = CLIENT_SERVICES
 
 export function apply(ctx: ClientContext): Promise<void> {
   function ToolView({ call: { result } }: ToolViewProps) {
-    if (!result) return <Card label={TOOL} title={t('Building the prompt…', '正在生成提示词…')} />
-    const id = readyId(result.text)
+    if (!result) return <Card label={TOOL} title={messages.building} />
+    const id = announcedId(result)
     if (id !== undefined) return <PromptCard ctx={ctx} label={TOOL} id={id} />
     return (
-      <Card label={TOOL} title={t('No prompt was built', '未生成提示词')} failed={result.isError}>
+      <Card label={TOOL} title={messages.notBuilt} failed={result.isError}>
         <p data-tone="muted">{result.text}</p>
       </Card>
     )
@@ -30,7 +32,7 @@ export function apply(ctx: ClientContext): Promise<void> {
 
   function CommandView({ node: { outcome }, children }: CommandViewProps) {
     const text = outcome?.kind === 'success' ? (outcome.text ?? '') : ''
-    const id = readyId(text)
+    const id = announcedId({ text })
     if (id !== undefined) return <PromptCard ctx={ctx} label="/ask-powerful" id={id} />
     const ids = listedIds(text)
     return ids.length > 0 ? <PromptList ctx={ctx} ids={ids} problems={text.split('\n\n').slice(2)} /> : children
@@ -38,5 +40,7 @@ export function apply(ctx: ClientContext): Promise<void> {
 
   addStyles(ctx, STYLES)
   mountToolView(ctx, TOOL, ToolView)
+  mountToolViewAfterTurn(ctx, TOOL, ToolView)
+  mountSettingsForm(ctx, PLUGIN)
   return mountCommandCard(ctx, PLUGIN, CommandView)
 }

@@ -1,14 +1,11 @@
-import { t, type Text, useSay } from '@dsh-lean/core/internal/client'
+import { type Text, useSay } from '@dsh-lean/core/internal/client'
 import type { ReactNode } from 'react'
+import { messages } from '../locales/index.ts'
 import type { Item } from '../store/record.ts'
 
 const BADGES: Partial<Record<Item['state'], Text>> = {
-  cut: t('Cut', '已截断'),
-  'left-out': t('Left out', '未包含'),
-}
-
-export function redactedCount(count: number): Text {
-  return t(`${count} ${count === 1 ? 'secret' : 'secrets'} redacted`, `已隐去 ${count} 处密钥`)
+  cut: messages.cut,
+  'left-out': messages.leftOut,
 }
 
 /** What the prompt holds, and what it does not. */
@@ -18,9 +15,9 @@ export function Items({ items }: { items: Item[] }): ReactNode {
     <table className="ask-items">
       <thead>
         <tr>
-          <th>{say(t('Content', '内容'))}</th>
-          <th>{say(t('Lines', '行'))}</th>
-          <th>{say(t('Notes', '说明'))}</th>
+          <th>{say(messages.content)}</th>
+          <th>{say(messages.lines)}</th>
+          <th>{say(messages.notes)}</th>
         </tr>
       </thead>
       <tbody>
@@ -34,7 +31,7 @@ export function Items({ items }: { items: Item[] }): ReactNode {
               <td>{lines?.join('–')}</td>
               <td>
                 {badge && <mark>{say(badge)}</mark>} {notes.map(say).join('; ')}{' '}
-                {secrets > 0 && <mark data-secrets>{say(redactedCount(secrets))}</mark>}
+                {secrets > 0 && <mark data-secrets>{say(messages.redactedCount(secrets))}</mark>}
               </td>
             </tr>
           )

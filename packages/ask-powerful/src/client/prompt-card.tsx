@@ -1,26 +1,35 @@
-import { Blocks, Card, type ClientContext, t, type Text, useRpc, useSay } from '@dsh-lean/core/internal/client'
+import {
+  Blocks,
+  Card,
+  type ClientContext,
+  sharedMessages,
+  type Text,
+  useRpc,
+  useSay,
+} from '@dsh-lean/core/internal/client'
 import type { ReactNode } from 'react'
+import { messages } from '../locales/index.ts'
 import { PLUGIN } from '../names.ts'
 import type { Prompt } from '../store/record.ts'
 import { Actions } from './actions.tsx'
-import { Items, redactedCount } from './items.tsx'
+import { Items } from './items.tsx'
 
 interface Source {
   ctx: ClientContext
   id: string
 }
 
-const usePrompt = ({ ctx, id }: Source) => useRpc<Prompt>(ctx, PLUGIN, 'prompt', id)
-
-function titleOf(prompt: Prompt | null | undefined): Text {
-  if (prompt === undefined) return t('Loading the prompt…', '正在加载提示词…')
-  return prompt?.title ?? t('This prompt is no longer available.', '这条提示词已不可用。')
+/** The prompt, and the title of its card, which says why when there is none. */
+function usePrompt({ ctx, id }: Source): { prompt?: Prompt | null; title: Text } {
+  const { value: prompt, isOffline } = useRpc<Prompt>(ctx, PLUGIN, 'prompt', id)
+  if (prompt !== undefined) return { prompt, title: prompt?.title ?? messages.gone }
+  return { title: isOffline ? sharedMessages.offline : messages.loading }
 }
 
 export function PromptCard({ label, ...source }: Source & { label: string }): ReactNode {
-  const prompt = usePrompt(source)
+  const { prompt, title } = usePrompt(source)
   return (
-    <Card label={prompt ? `${label} #${prompt.number}` : label} title={titleOf(prompt)}>
+    <Card label={prompt ? `${label} #${prompt.number}` : label} title={title}>
       {prompt && <PromptBody prompt={prompt} />}
     </Card>
   )
@@ -28,7 +37,7 @@ export function PromptCard({ label, ...source }: Source & { label: string }): Re
 
 export function PromptList(props: { ctx: ClientContext; ids: string[]; problems: string[] }): ReactNode {
   return (
-    <Card label="/ask-powerful --list" title={t('Prompts of this session', '本会话的提示词')}>
+    <Card label="/ask-powerful --list" title={messages.listTitle}>
       {props.ids.map((id) => (
         <ListedPrompt key={id} ctx={props.ctx} id={id} />
       ))}
@@ -39,8 +48,8 @@ export function PromptList(props: { ctx: ClientContext; ids: string[]; problems:
 
 function ListedPrompt(source: Source) {
   const say = useSay()
-  const prompt = usePrompt(source)
-  if (!prompt) return <p data-tone="muted">{say(titleOf(prompt))}</p>
+  const { prompt, title } = usePrompt(source)
+  if (!prompt) return <p data-tone="muted">{say(title)}</p>
   return (
     <details className="ask-listed">
       <summary>{`#${prompt.number} ${prompt.title}`}</summary>
@@ -56,9 +65,9 @@ function PromptBody({ prompt }: { prompt: Prompt }) {
   const chars = prompt.text.length.toLocaleString('en')
   const secrets = prompt.items.reduce((sum, item) => sum + item.secrets, 0)
   const facts = [
-    t(`${chars} characters`, `${chars} 个字符`),
-    ...(secrets > 0 ? [redactedCount(secrets)] : []),
-    ...(prompt.by === 'subagent' ? [t('from a subagent', '来自子智能体')] : []),
+    messages.size(chars),
+    ...(secrets > 0 ? [messages.redactedCount(secrets)] : []),
+    ...(prompt.by === 'subagent' ? [messages.fromSubagent] : []),
   ]
   return (
     <>

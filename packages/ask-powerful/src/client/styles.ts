@@ -14,7 +14,7 @@ export const STYLES: string = `
 .ask-items [data-state='left-out'] code { color: var(--dsw-alias-label-tertiary); text-decoration: line-through; }
 .ask-items mark {
   --tint: var(--dsw-alias-state-warn-primary);
-  padding: 1px 7px; border-radius: 6px; font-size: 12px; white-space: nowrap;
+  padding: 1px 7px; border-radius: 6px; font-size: 0.92em; white-space: nowrap;
   background: color-mix(in srgb, var(--tint) 20%, transparent); color: var(--dsw-alias-label-primary);
 }
 .ask-items mark[data-secrets] { --tint: var(--dsw-alias-state-business-primary); }

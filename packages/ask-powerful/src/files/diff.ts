@@ -1,7 +1,6 @@
-import { t, UserError } from '@dsh-lean/core/internal'
+import { UserError } from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
 import { type Line, redact } from '../secrets/redact.ts'
-import { TOO_LARGE } from './git.ts'
-import { NOT_TEXT } from './refusals.ts'
 import { endOfLines, readWindow, withUnixLineEnds } from './window.ts'
 import type { WorkspaceFile } from './workspace.ts'
 
@@ -14,10 +13,10 @@ const plain = (text: string): Line => ({ text, secrets: [] })
 /** The file's changes since the last commit as a unified diff: no lines if it has none, `new` if no commit has it. */
 export async function readDiff(file: WorkspaceFile): Promise<Line[] | 'new'> {
   const { text: current } = await readWindow(await file.stream(1), 1, { before: 0, after: MAX_COMPARED })
-  if (current.length > MAX_COMPARED) throw new UserError(TOO_LARGE)
+  if (current.length > MAX_COMPARED) throw new UserError(messages.tooLarge)
   const committed = await file.committed(MAX_COMPARED)
   if (committed === undefined) return 'new'
-  if ([committed, current].some((text) => text.includes('\0'))) throw new UserError(NOT_TEXT)
+  if ([committed, current].some((text) => text.includes('\0'))) throw new UserError(messages.notText)
   return unifiedDiff(file.path, withUnixLineEnds(committed), current)
 }
 
@@ -29,7 +28,7 @@ export async function unifiedDiff(path: string, oldText: string, newText: string
   const { structuredPatch } = await import('diff')
   const options = { context: 3, maxEditLength: MAX_CHANGED_LINES }
   const patch = structuredPatch(path, path, oldText, newText, undefined, undefined, options)
-  if (!patch) throw new UserError(t(`more than ${MAX_CHANGED_LINES} changed lines`, `改动超过 ${MAX_CHANGED_LINES} 行`))
+  if (!patch) throw new UserError(messages.tooManyChanges(MAX_CHANGED_LINES))
   const [first, last] = [patch.hunks[0], patch.hunks.at(-1)]
   if (!first || !last) return []
   // Both versions agree up to the first hunk.

@@ -1,8 +1,8 @@
-import { t, type Text, UserError } from '@dsh-lean/core/internal'
+import { type Text, UserError } from '@dsh-lean/core/internal'
 import type { Settings } from '../config.ts'
+import { messages } from '../locales/index.ts'
 import { type Line, MARGIN, redact } from '../secrets/redact.ts'
 import { isKeyFile } from './credentials.ts'
-import { CREDENTIALS, NOT_TEXT, Withheld } from './refusals.ts'
 import { endOfLines, readWindow } from './window.ts'
 import type { WorkspaceFile } from './workspace.ts'
 
@@ -22,20 +22,17 @@ export interface Excerpt {
 }
 
 export async function readExcerpt(file: WorkspaceFile, { start = 1, end }: Span, settings: Settings): Promise<Excerpt> {
-  if (start < 1)
-    throw new UserError(t(`start is ${start}, but lines count from 1`, `start 为 ${start}，但行号从 1 开始`))
+  if (start < 1) throw new UserError(messages.startBelowOne(start))
   if (end !== undefined && end < start) {
-    throw new UserError(t(`lines ${start}-${end} run backwards`, `行范围 ${start}-${end} 起止颠倒`))
+    throw new UserError(messages.backwards(start, end))
   }
   const charLimit = settings.maxFileChars < settings.maxPromptChars ? 'maxFileChars' : 'maxPromptChars'
   const maxChars = settings[charLimit]
   const keep = { before: MARGIN.before, after: maxChars + MARGIN.after }
   const { opening, before, text, skipped } = await readWindow(await file.stream(start), start, keep)
-  if (isKeyFile(opening)) throw new Withheld(CREDENTIALS)
+  if (isKeyFile(opening)) throw new UserError(messages.credentials)
   if (text === '' && start > 1) {
-    throw new UserError(
-      t(`start is ${start}, but the file ends at line ${skipped}`, `start 为 ${start}，但文件只有 ${skipped} 行`),
-    )
+    throw new UserError(messages.startPastEnd(start, skipped))
   }
 
   const spanLines = (end ?? Infinity) - start + 1
@@ -43,7 +40,7 @@ export async function readExcerpt(file: WorkspaceFile, { start = 1, end }: Span,
   const linesEnd = endOfLines(text, Math.min(spanLines, settings.maxSnippetLines))
   const charsEnd = text.length <= maxChars ? text.length : text.lastIndexOf('\n', maxChars) + 1 || maxChars
   const length = Math.min(linesEnd, charsEnd)
-  if (text.slice(0, length).includes('\0')) throw new UserError(NOT_TEXT)
+  if (text.slice(0, length).includes('\0')) throw new UserError(messages.notText)
 
   const lines = await redact(before + text, before.length, before.length + length)
   const lastLine = start + lines.length - 1
@@ -54,8 +51,6 @@ export async function readExcerpt(file: WorkspaceFile, { start = 1, end }: Span,
     lines,
     limit,
     endsInMidLine: limit !== undefined && text[length - 1] !== '\n',
-    note: overshoots
-      ? t(`the file ends at line ${lastLine}, not ${end}`, `文件只到第 ${lastLine} 行，不到 ${end}`)
-      : undefined,
+    note: overshoots ? messages.endPastEnd(end, lastLine) : undefined,
   }
 }

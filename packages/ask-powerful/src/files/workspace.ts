@@ -1,16 +1,17 @@
-import type {} from '@deepseek-ai/dsh-fs'
+import { posix } from 'node:path'
+import type { FileSystem, FsTarget } from '@deepseek-ai/dsh-fs'
 import {
   type Agent,
   type Context,
   credentialsFile,
-  t,
+  hostHas,
   UserError,
   workingDirectoryOf,
   workspaceOf,
 } from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
 import { isCredentialPath } from './credentials.ts'
-import { readCommitted } from './git.ts'
-import { CREDENTIALS, MISSING, NOT_REGULAR, OUTSIDE, Withheld } from './refusals.ts'
+import { inEachWorktree, readCommitted } from './git.ts'
 import { shortcutTo } from './shortcut.ts'
 import type { Stream } from './window.ts'
 
@@ -31,26 +32,38 @@ export interface Workspace {
 
 /** Reads through the host's file system, which may be a remote one and does not itself confine reads. */
 export function openWorkspace(ctx: Context, agent: Agent, signal: AbortSignal): Workspace {
+  let projectRoot: Promise<FsTarget> | undefined
+
+  /** The workspace, or its place in another worktree of the same repository while the session works there. */
+  async function findRoot(fs: FileSystem, workspace: FsTarget): Promise<FsTarget> {
+    const here = await fs.resolve(workingDirectoryOf(ctx, agent), { signal })
+    if (fs.contains(workspace, here)) return workspace
+    const folders = await inEachWorktree(ctx, { folder: fs.processPath(workspace), signal }).catch(() => [])
+    const roots = await Promise.all(folders.map((folder) => fs.resolve(folder, { signal })))
+    return roots.find((root) => fs.contains(root, here)) ?? workspace
+  }
+
   return {
     async open(path) {
       const fs = ctx.get('fs')
-      if (!fs) throw new Withheld(t('this host has no file system', '此宿主没有文件系统'))
+      if (!fs || !hostHas(ctx, 'files')) throw new UserError(messages.noFileSystem)
       const keys = credentialsFile(ctx)
-      const [root, target, keysTarget] = await Promise.all([
+      const [workspace, target, keysTarget] = await Promise.all([
         fs.resolve(workspaceOf(agent), { signal }),
         fs.resolve(path, { cwd: workingDirectoryOf(ctx, agent), signal }),
         keys === undefined ? undefined : fs.resolve(keys, { signal }),
       ])
-      if (!fs.contains(root, target)) throw new Withheld(OUTSIDE)
+      const root = await (projectRoot ??= findRoot(fs, workspace))
+      if (!fs.contains(root, target) && !fs.contains(workspace, target)) throw new UserError(messages.outside)
       const realPath = fs.processPath(target)
       if ([path, realPath].some(isCredentialPath) || target.targetKey === keysTarget?.targetKey) {
-        throw new Withheld(CREDENTIALS)
+        throw new UserError(messages.credentials)
       }
       const info = await fs.stat(target, signal)
-      if (info?.type !== 'file') throw new UserError(info ? NOT_REGULAR : MISSING)
+      if (info?.type !== 'file') throw new UserError(info ? messages.notRegular : messages.missing)
 
-      const relative = decodeURIComponent(fs.fileUrl(target).slice(fs.fileUrl(root).length)).replace(/^\//, '')
-      if (/\p{Cc}/u.test(relative)) throw new UserError(t('a control character in its name', '文件名含控制字符'))
+      const relative = decodeURIComponent(posix.relative(`/${fs.fileUrl(root)}`, `/${fs.fileUrl(target)}`))
+      if (/\p{Cc}/u.test(relative)) throw new UserError(messages.controlInName)
       const name = relative.slice(relative.lastIndexOf('/') + 1)
       return {
         path: relative,
@@ -59,7 +72,7 @@ export function openWorkspace(ctx: Context, agent: Agent, signal: AbortSignal): 
           return shortcut ?? { skipped: 0, chunks: await fs.streamText(target, signal) }
         },
         committed: (maxBytes) =>
-          readCommitted(ctx, { folder: realPath.slice(0, -name.length), name, maxBytes, signal }),
+          readCommitted(ctx, name, { folder: realPath.slice(0, -name.length), maxBytes, signal }),
       }
     },
   }

@@ -1,12 +1,11 @@
-import { joinText, t, type Text, UserError } from '@dsh-lean/core/internal'
+import { type Text, textOfError, UserError } from '@dsh-lean/core/internal'
 import type { Settings } from '../config.ts'
 import { readDiff } from '../files/diff.ts'
 import { readExcerpt, type Span } from '../files/excerpt.ts'
-import { reasonOf, Withheld } from '../files/refusals.ts'
 import type { Workspace, WorkspaceFile } from '../files/workspace.ts'
+import { messages } from '../locales/index.ts'
 import { syntaxOf } from './language.ts'
 import type { Part } from './part.ts'
-import { WORDS } from './words.ts'
 
 export interface FileRequest extends Span {
   path: string
@@ -19,8 +18,6 @@ export interface Entry {
   notes: Text[]
   /** The setting that cut it while it was read. */
   limit?: string
-  /** Whether the call was at fault, so that another could do better. */
-  isMistake?: boolean
 }
 
 /** The excerpts in the order asked for, then the diffs of the files that were accepted. */
@@ -38,15 +35,15 @@ export async function gatherFiles(
       const key = `${span.start ?? 1} ${span.end} ${file.path}`
       if (accepted.has(key)) continue
       if (accepted.size === settings.maxFiles) {
-        throw new UserError(t(`over the limit of ${settings.maxFiles} files`, `超过 ${settings.maxFiles} 个文件的上限`))
+        throw new UserError(messages.overFileLimit(settings.maxFiles))
       }
       const { firstLine, lines, limit, endsInMidLine, note } = await readExcerpt(file, span, settings)
       const cut = limit && (endsInMidLine ? 'in-mid-line' : 'at-line-end')
       const part: Part = { title: file.path, syntax: syntaxOf(file.path), firstLine, lines, cut }
       accepted.set(key, { file, part })
-      entries.push({ name: file.path, part, limit, notes: note ? [note] : [], isMistake: note !== undefined })
+      entries.push({ name: file.path, part, limit, notes: note ? [note] : [] })
     } catch (error) {
-      entries.push({ name: path, notes: [reasonOf(error)], isMistake: !(error instanceof Withheld) })
+      entries.push({ name: path, notes: [reasonOf(error)] })
     }
   }
   if (!diff) return entries
@@ -56,16 +53,27 @@ export async function gatherFiles(
   return [...entries, ...diffs.flat()]
 }
 
+const BY_CODE = new Map<unknown, Text>([
+  ['FS_NOT_FOUND', messages.missing],
+  ['FS_NOT_REGULAR_FILE', messages.notRegular],
+  ['FS_NOT_TEXT', messages.notText],
+  ['ERR_ENCODING_INVALID_ENCODED_DATA', messages.notText],
+])
+
+function reasonOf(error: unknown): Text {
+  return BY_CODE.get((error as { code?: unknown }).code) ?? textOfError(error)
+}
+
 /** Where there is no diff to show, the file's excerpt says why. */
 async function gatherDiff(file: WorkspaceFile, excerpt: Part): Promise<Entry[]> {
-  const name = joinText([file.path, t(' (diff)', '（diff）')])
+  const name = messages.diffOf(file.path)
   try {
     const lines = await readDiff(file)
     if (lines === 'new' || lines.length === 0) {
-      excerpt.remark = lines === 'new' ? WORDS.newFile : WORDS.unchanged
+      excerpt.remark = lines === 'new' ? messages.newFile : messages.unchanged
       return []
     }
-    return [{ name, part: { title: joinText([WORDS.changes, file.path]), syntax: 'diff', lines }, notes: [] }]
+    return [{ name, part: { title: messages.changesOf(file.path), syntax: 'diff', lines }, notes: [] }]
   } catch (error) {
     return [{ name, notes: [reasonOf(error)] }]
   }

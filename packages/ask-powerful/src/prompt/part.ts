@@ -1,6 +1,6 @@
-import { inLocale, t, type Text } from '@dsh-lean/core/internal'
+import { inLocale, type Text } from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
 import type { Line } from '../secrets/redact.ts'
-import { WORDS } from './words.ts'
 
 /** A titled stretch of the prompt: a field, an excerpt or a diff. */
 export interface Part {
@@ -29,14 +29,14 @@ export function renderPart(part: Part, language: string): string {
   const numbered = (text: string, index: number) =>
     first === undefined ? text : `${String(first + index).padStart(width)}|${text && ` ${text}`}`
   const body = lines.map(({ text }, index) => numbered(text, index)).join('\n')
-  const range = first === undefined ? '' : t(` (lines ${first}-${last})`, `（第 ${first}-${last} 行）`)
+  const range = first === undefined || last === undefined ? '' : messages.lineRange(first, last)
   const say = (text: Text) => inLocale(text, language)
 
   return [
     `## ${say(title)}${say(range)}`,
     ...(remark === undefined ? [] : [say(remark)]),
-    lines.length === 0 ? say(WORDS.empty) : framed(body, syntax),
-    ...(cut ? [say(cut === 'in-mid-line' ? WORDS.cutInLine : WORDS.cut)] : []),
+    lines.length === 0 ? say(messages.emptyFile) : framed(body, syntax),
+    ...(cut ? [say(cut === 'in-mid-line' ? messages.cutInLine : messages.cutHere)] : []),
   ].join(GAP)
 }
 

@@ -3,7 +3,7 @@ import { explain } from '@dsh-lean/core'
 import { causeOf } from '@dsh-lean/core/internal'
 import { ID_PATTERN } from '../handle.ts'
 import { FORMAT_VERSION, type Prompt, PromptRecord } from './record.ts'
-import type { Shelf } from './shelf.ts'
+import type { Storage } from './storage.ts'
 
 export const KEPT_DAYS = 30
 export const KEPT_PROMPTS = 200
@@ -26,11 +26,11 @@ const DAY_MS = 24 * 60 * 60 * 1000
 const stampOf = (time: number) => time.toString(36).padStart(9, '0')
 const digestOf = (sessionId: string) => hash('sha256', sessionId).slice(0, 8)
 
-export function openArchive(shelf: Shelf): Archive {
+export function openArchive(storage: Storage): Archive {
   let lastTime = 0
 
   async function allIds(): Promise<string[]> {
-    const ids = (await shelf.names()).flatMap((name) => FILE_NAME.exec(name)?.[1] ?? [])
+    const ids = (await storage.names()).flatMap((name) => FILE_NAME.exec(name)?.[1] ?? [])
     return [...new Set(ids)].sort()
   }
 
@@ -38,7 +38,7 @@ export function openArchive(shelf: Shelf): Archive {
     const ids = await allIds()
     const oldest = stampOf(Date.now() - KEPT_DAYS * DAY_MS)
     const expired = ids.filter((id, index) => id < oldest || index < ids.length - KEPT_PROMPTS)
-    await Promise.all(expired.flatMap((id) => [shelf.remove(`${id}.md`), shelf.remove(`${id}.json`)]))
+    await Promise.all(expired.flatMap((id) => [storage.remove(`${id}.md`), storage.remove(`${id}.json`)]))
   }
 
   return {
@@ -47,20 +47,20 @@ export function openArchive(shelf: Shelf): Archive {
       lastTime = Math.max(Date.now(), lastTime + 1)
       const id = `${stampOf(lastTime)}-${digestOf(sessionId)}`
       await Promise.all([
-        shelf.write(`${id}.md`, text),
-        shelf.write(`${id}.json`, JSON.stringify({ version: FORMAT_VERSION, ...record })),
+        storage.write(`${id}.md`, text),
+        storage.write(`${id}.json`, JSON.stringify({ version: FORMAT_VERSION, ...record })),
       ])
       await prune()
-      return { ...record, id, text, path: shelf.pathOf(`${id}.md`) }
+      return { ...record, id, text, path: storage.pathOf(`${id}.md`) }
     },
     async load(id) {
       if (!FILE_NAME.test(`${id}.md`)) return null
-      const [text, json] = await Promise.all([shelf.read(`${id}.md`), shelf.read(`${id}.json`)])
+      const [text, json] = await Promise.all([storage.read(`${id}.md`), storage.read(`${id}.json`)])
       if (text === undefined || json === undefined) return null
       try {
-        return { ...parseRecord(json), id, text, path: shelf.pathOf(`${id}.md`) }
+        return { ...parseRecord(json), id, text, path: storage.pathOf(`${id}.md`) }
       } catch (error) {
-        throw new Error(`${shelf.pathOf(`${id}.json`)}: ${causeOf(error)}`, { cause: error })
+        throw new Error(`${storage.pathOf(`${id}.json`)}: ${causeOf(error)}`, { cause: error })
       }
     },
     async find(sessionId, also) {

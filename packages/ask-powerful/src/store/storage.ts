@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { writeAtomic } from '@dsh-lean/core/internal'
 
 /** Texts by name. */
-export interface Shelf {
+export interface Storage {
   names(): Promise<string[]>
   read(name: string): Promise<string | undefined>
   write(name: string, text: string): Promise<void>
@@ -11,7 +11,7 @@ export interface Shelf {
   pathOf(name: string): string | undefined
 }
 
-export function diskShelf(folder: string): Shelf {
+export function diskStorage(folder: string): Storage {
   const pathOf = (name: string) => join(folder, name)
   return {
     pathOf,
@@ -29,7 +29,7 @@ function ifMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT') throw error
 }
 
-export function memoryShelf(): Shelf {
+export function memoryStorage(): Storage {
   const texts = new Map<string, string>()
   return {
     pathOf: () => undefined,

@@ -1,43 +1,57 @@
 import {
   type Agent,
   type Context,
-  foldSession,
   hasWebUi,
+  hostHas,
+  projectSession,
   textOf,
-  toolResultOf,
   topSessionOf,
   UserError,
 } from '@dsh-lean/core/internal'
 import type { Settings } from './config.ts'
 import { openWorkspace } from './files/workspace.ts'
-import { readyId } from './handle.ts'
+import { announcedId } from './handle.ts'
+import { messages } from './locales/index.ts'
+import { PLUGIN } from './names.ts'
 import { buildPrompt, type Question } from './prompt/build.ts'
 import type { Archive } from './store/archive.ts'
 import type { Author, Prompt } from './store/record.ts'
 
 /** A session's prompts: its own, its subagents', and those from before it was forked. */
-export interface Desk {
+export interface SessionPrompts {
   /** Oldest first, with an error for each that cannot be read. */
   list(agent: Agent): Promise<{ prompts: Prompt[]; problems: unknown[] }>
   latest(agent: Agent): Promise<Prompt | undefined>
   ask(question: Question, by: Author, call: { agent: Agent; signal: AbortSignal }): Promise<Prompt>
 }
 
-/** The prompts that a session's log announces. The tool's name is no guide, since a gateway logs its own. */
-const announced = foldSession(
-  () => ({ byTool: new Set<string>(), byCommand: new Set<string>() }),
-  ({ byTool, byCommand }, event) => {
-    const note = (ids: Set<string>, text = '') => {
-      const id = readyId(text)
-      if (id !== undefined) ids.add(id)
-    }
-    if (event.type === 'tool/result') note(byTool, textOf(toolResultOf(event).content))
-    if (event.type === 'command/done') note(byCommand, event.data.text)
-  },
-)
+/** The ids of the prompts that a session's log announces. */
+interface Announced {
+  byTool: string[]
+  byCommand: string[]
+}
 
-export function openDesk(ctx: Context, archive: Archive, settings: Settings): Desk {
-  const logsOf = (agent: Agent) => [agent, topSessionOf(ctx, agent).agent ?? agent].map(announced)
+/** The tool's name is no guide, since a gateway logs its own. */
+function watchLogs(ctx: Context): (agent: Agent) => Announced {
+  const add = (state: Announced, key: keyof Announced, id?: string): Announced =>
+    id === undefined || state[key].includes(id) ? state : { ...state, [key]: [...state[key], id] }
+  return projectSession<Announced>(ctx, {
+    key: `${PLUGIN}/prompts`,
+    version: 1,
+    initial: { byTool: [], byCommand: [] },
+    onEvent(state, { type, data }) {
+      if (type !== 'tool/result' && type !== 'tool/ptc-dispatch') return state
+      const { content } = type === 'tool/result' ? data.message : data
+      return add(state, 'byTool', announcedId({ text: textOf(content), meta: 'meta' in data ? data.meta : undefined }))
+    },
+    onCommand: (state, { name, text }) => (name === PLUGIN ? add(state, 'byCommand', announcedId({ text })) : state),
+  })
+}
+
+export function openPrompts(ctx: Context, archive: Archive, settings: Settings): SessionPrompts {
+  const announced = watchLogs(ctx)
+  const logsOf = (agent: Agent) =>
+    hostHas(ctx, 'sessionState') ? [agent, topSessionOf(ctx, agent).agent ?? agent].map(announced) : []
 
   function idsOf(agent: Agent): Promise<string[]> {
     const logged = logsOf(agent).flatMap(({ byTool, byCommand }) => [...byTool, ...byCommand])
@@ -55,14 +69,11 @@ export function openDesk(ctx: Context, archive: Archive, settings: Settings): De
   /** The log outlasts the archive, and the archive knows of subagents' calls, so the quota counts both. */
   function checkQuota(agent: Agent, kept: Prompt[]): void {
     const used = new Set([
-      ...logsOf(agent).flatMap(({ byTool }) => [...byTool]),
+      ...logsOf(agent).flatMap(({ byTool }) => byTool),
       ...kept.filter(({ by }) => by !== 'user').map(({ id }) => id),
     ])
     if (used.size < settings.maxEscalationsPerSession) return
-    throw new UserError(
-      `This session has used its ${settings.maxEscalationsPerSession} escalations (maxEscalationsPerSession). ` +
-        'Go on without one. The user can still type /ask-powerful <task>.',
-    )
+    throw new UserError(messages.quotaUsed(settings.maxEscalationsPerSession))
   }
 
   // Subagents ask side by side. Taking turns keeps numbers unique and the quota exact.
@@ -79,7 +90,7 @@ export function openDesk(ctx: Context, archive: Archive, settings: Settings): De
     },
     async ask(question, by, { agent, signal }) {
       if (settings.store === 'memory' && !hasWebUi(ctx)) {
-        throw new UserError('The prompt would be out of reach: there is no web UI, and the config says store: memory.')
+        throw new UserError(messages.outOfReach)
       }
       const draft = await buildPrompt(question, openWorkspace(ctx, agent, signal), settings)
       const saved = queue.then(async () => {

@@ -25,6 +25,15 @@ test.each([
   ['`create a game`', 'weak'],
   ['KeyError: 3', 'spec'],
   ['1. Create a file\n2. Click Save', 'weak'],
+  ['1. Create a project\n2. Add a file\n3. The app crashes', 'spec'],
+  ['1. 新建项目\n2. 添加文件\n3. 页面白屏', 'spec'],
+  ['1. Create a model\n2. Add a route\n3. Write tests for failing cases', 'react'],
+  ['我需要一个能自动清理临时文件的工具', 'react'],
+  ['我需要一个人帮我修复这个报错', 'spec'],
+  ['幫我寫一個貪吃蛇遊戲', 'react'],
+  ['請修復登入頁面的錯誤', 'spec'],
+  ['Write access to the bucket is denied', 'spec'],
+  ['Write a script that reports when access is denied', 'react'],
   ['', 'weak'],
 ])('%j is %s', (message, mode) => {
   expect(modeOf(message)).toBe(mode)

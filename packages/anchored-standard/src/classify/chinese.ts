@@ -1,3 +1,6 @@
+import { createRequire } from 'node:module'
+import { rememberLast } from '@dsh-lean/core/internal'
+import type * as OpenCC from 'opencc-js/t2cn'
 import { anyOf, BUILD, CHANGE, ODDITY, QUESTION, type Reading, REPAIR, SYMPTOM, WISH } from './cue.ts'
 
 const MEASURE = '(?:一|几|两|三)?[个份段款套张些条页]'
@@ -53,8 +56,19 @@ const ASKS_ABOUT_FAULT = /(?:怎么|如何)(?:修|解决|排查)|这个(?:报错
 const WISHES =
   /希望|建议(?:增|添|加|支|提供)|能[否不]能?(?:支持|提供)|(?:可以|是否|能).{0,4}支持|就好了|(?:想要|需要|我要|给我|缺)一?[个款套]|新功能|从零|从头/
 
+/** In 我需要一个能清理文件的工具 the verb says what the wanted thing does. */
+const WANTS_A_THING =
+  /(?:想要|需要|我要|给我|缺)一?[个款套](?!人).*的.{0,4}(?:工具|脚本|程序|应用|插件|库|函数|服务|页面|网站|组件|接口|命令|机器人)/
+
+/** The patterns are in simplified characters. The converter loads at the first Chinese message. */
+const converter = rememberLast(() =>
+  (createRequire(import.meta.url)('opencc-js/t2cn') as typeof OpenCC).Converter({ from: 't', to: 'cn' }),
+)
+
 /** Reads one lower-case clause. Chinese puts the verb anywhere, so the first one that is used as a verb counts. */
-export function readChinese(clause: string): Reading {
+export function readChinese(typed: string): Reading {
+  const clause = converter()(typed)
+  if (WANTS_A_THING.test(clause)) return WISH
   const complains = COMPLAINS.test(clause) && !DENIES_FAULT.test(clause)
   const question = ASKS.exec(clause)
   for (const { 0: verb, 1: repair, 2: change, index } of clause.matchAll(VERB)) {

@@ -33,7 +33,7 @@ const MAX_HINTED_CHARS = 160
 /** Decides whether a first message asks for a repair (`spec`) or for something new (`react`). In doubt it is `weak`. */
 export function classify(message: string): Verdict {
   const text = excerpt(message)
-  const lines = proseLines(withoutSteps(text))
+  const lines = proseLines(withoutSteps(text, isFault))
   const found = [...lines.flatMap(readLine), traceCue(text)].filter((cue) => cue !== undefined)
   const cues = worthWeighing(found, lines.join('').length <= MAX_HINTED_CHARS)
   const weights = weigh(cues)
@@ -59,6 +59,10 @@ function weigh(cues: Cue[]): Record<Mode, number> {
     weights[mode] += (WEIGHTS[kind] * (index === 0 ? FIRST_CUE_FACTOR : 1)) / nth
   }
   return weights
+}
+
+function isFault(line: string): boolean {
+  return proseLines(line).flatMap(readLine)[0]?.kind === 'symptom'
 }
 
 function readLine(line: string): Cue[] {

@@ -33,6 +33,9 @@ const VAGUE = /^(?:it|this|that|things)?$/
 const NOTHING_NEW =
   /^(?:the (?:project|app|code|repo))?$|^(?:\w+s )?(?:is|are|was|has) |^a (?:new )?(?:branch|commit|pr)\b/
 const WANTS_REPAIR = /^(?: \w+){0,3} (?:fix|fixed|bugfix|patch|workaround)\b/
+/** A second verb with no "that" or "when" before it makes the first word part of the subject. */
+const REFUSED =
+  /^(?:(?!(?:that|which|when|whenever|if|so|where|why|unless|until) )\S+ ){1,6}(?:is|are|was|were|gets?|got) (?:\w+ly |being |still )?(?:denied|refused|rejected|revoked|forbidden|blocked)\b/
 const DETERMINER = /^(?:an?|the|this|that|these|my|our|me|some|it)\b/
 const SUBORDINATE = / (?:that|which|to|when|whenever|if|for|so|where|with|of|in case|showing|about) .*/
 
@@ -52,6 +55,7 @@ function readBuild(object: string): Reading {
   if (NOTHING_NEW.test(object)) return undefined
   // In "build fails" and "create button does nothing" the verb is a noun.
   if (!DETERMINER.test(object) && COMPLAINS.test(object.replace(SUBORDINATE, ''))) return SYMPTOM
+  if (!DETERMINER.test(object) && REFUSED.test(object)) return SYMPTOM
   return REPAIR_OBJECT.test(object) ? REPAIR : BUILD
 }
 

@@ -26,9 +26,15 @@ const LIST_ITEM = /^[ \t]*(?:\d+[.)、]|[-*] ).*/gm
 const STEP =
   /^[ \t]*(?:\d+[.)、]|[-*]) ?(?:(?:open|click|press|go to|navigate|launch|run|hover|observe|notice) |打开|点击|进入)/im
 
-/** In a list that walks through a program, as the way to a fault does, "create a file" is not a request. */
-export function withoutSteps(text: string): string {
-  return STEP.test(text) ? text.replace(LIST_ITEM, '') : text
+const NUMBERED_RUN = /(?:^[ \t]*\d+[.)、].*\n)+(?=(.+))/gm
+
+/**
+ * In a list that walks through a program, as the way to a fault does, "create a file" is not a request. Such a list
+ * has steps like "click", or it is numbered and ends in a fault.
+ */
+export function withoutSteps(text: string, isFault: (line: string) => boolean): string {
+  const withFaultsOnly = `${text}\n`.replace(NUMBERED_RUN, (steps, last: string) => (isFault(last) ? '' : steps))
+  return STEP.test(withFaultsOnly) ? withFaultsOnly.replace(LIST_ITEM, '') : withFaultsOnly
 }
 
 const BUG_LABEL = anyOf`

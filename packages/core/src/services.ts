@@ -33,11 +33,27 @@ interface SkillActionsService {
   firstActivation(agent: Agent): number | undefined
 }
 
+/** A tool result that the model was sent in a shorter form. */
+export interface TrimmedResult {
+  /** Its `tool/result` event. The saving recurs in each request for as long as that event is in the history. */
+  seq: number
+  /** The real tool, also for a call through `mc_call`. */
+  tool: string
+  /** An estimate of the tokens that it would have had, less those that it has. */
+  savedTokens: number
+}
+
+interface ResultTrimService {
+  /** Every trimmed result in the agent's log, oldest first. A fork's list begins with those that it inherited. */
+  trimmed(agent: Pick<Agent, 'session'>): readonly TrimmedResult[]
+}
+
 declare module '@deepseek-ai/cordis' {
   interface Context {
     leanMaxCompact: MaxCompactService
     leanPonytail: PonytailService
     leanAnchor: AnchorService
     leanSkillActions: SkillActionsService
+    leanResultTrim: ResultTrimService
   }
 }

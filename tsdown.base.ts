@@ -9,7 +9,8 @@ export const hostHalf: UserConfig = {
   platform: 'node',
   fixedExtension: false,
   dts: true,
-  deps: { neverBundle: [/^@deepseek-ai\//], onlyBundle: [] },
+  // Core uses one small function of @exodus/bytes, and importing the package would slow the host's boot.
+  deps: { neverBundle: [/^@deepseek-ai\//], onlyBundle: ['@exodus/bytes'] },
   treeshake: { moduleSideEffects: false },
   inputOptions,
 }

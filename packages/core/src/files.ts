@@ -1,16 +1,25 @@
 import { readFileSync, statSync } from 'node:fs'
 import { mkdir, mkdtemp, rmdir } from 'node:fs/promises'
 import { dirname } from 'node:path'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { causeOf, textOfError, UserError } from './errors.ts'
 import { messages } from './locales/index.ts'
 import { joinText, type Text } from './report.ts'
 
-/** A regular file's text, without BOM and with `\n` line ends. Throws the cause when it is unfit or past `maxBytes`. */
+/**
+ * A regular file's text, without BOM and with `\n` line ends. It is UTF-8 unless a BOM says UTF-16, as Windows
+ * PowerShell writes it. Throws the cause when it is unfit or past `maxBytes`.
+ */
 export function readText(path: string, maxBytes: number): string {
   const stats = statSync(path)
-  if (!stats.isFile()) throw new Error('not a regular file')
-  if (stats.size > maxBytes) throw new Error(`${stats.size} bytes is over the limit of ${maxBytes}`)
-  return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)).replaceAll('\r\n', '\n')
+  if (!stats.isFile()) throw new UserError(messages.notRegularFile)
+  if (stats.size > maxBytes) throw new UserError(messages.fileTooLarge(stats.size, maxBytes))
+  const bytes = readFileSync(path)
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes).replaceAll('\r\n', '\n')
+  } catch {
+    throw new UserError(messages.notUtf8)
+  }
 }
 
 /** A missing file has neither a value nor a problem. */

@@ -8,6 +8,11 @@ export const en = {
     `${command} has no subcommand "${typed}".${hint} See ${command} help.`,
   didYouMean: (guess: string): string => ` Did you mean "${guess}"?`,
 
+  // Files
+  notRegularFile: 'not a regular file',
+  fileTooLarge: (bytes: number, limit: number): string => `${bytes} bytes is over the limit of ${limit}`,
+  notUtf8: 'not valid text; save it as UTF-8',
+
   // Stored settings
   mendFile: (problem: string): string => `Nothing was saved. Mend or delete ${problem}`,
   settingsTooLarge: 'Nothing was saved: the settings would pass 16 MiB.',

@@ -8,6 +8,10 @@ export const zh: typeof en = {
   noSubcommand: (command, typed, hint) => `${command} 没有子命令“${typed}”。${hint}参见 ${command} help。`,
   didYouMean: (guess) => `是否想输入“${guess}”？`,
 
+  notRegularFile: '不是普通文件',
+  fileTooLarge: (bytes, limit) => `${bytes} 字节，超过了 ${limit} 字节的上限`,
+  notUtf8: '不是有效的文本，请以 UTF-8 保存',
+
   mendFile: (problem) => `未保存任何内容。请修复或删除 ${problem}`,
   settingsTooLarge: '未保存：设置将超过 16 MiB。',
   cannotWrite: (folder, cause) => `未保存：无法写入 ${folder}（${cause}）。`,

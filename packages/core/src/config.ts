@@ -1,6 +1,8 @@
 import { inspect } from 'node:util'
 import { z } from 'zod'
-import { nearest } from './nearest.ts'
+import { messages } from './locales/index.ts'
+import { didYouMean } from './nearest.ts'
+import { inLocale, type Text } from './report.ts'
 
 /** What a plugin exports as `Config`. The host validates the row's config through `~standard`. */
 export interface PluginConfig<Schema extends z.ZodType> {
@@ -32,19 +34,30 @@ export function choice<const Values extends readonly [string, ...string[]]>(valu
 
 /** One readable line for each thing that `schema` found wrong with `input`. */
 export function explain(schema: z.ZodType, input: unknown, error: Pick<z.ZodError, 'issues'>): string[] {
+  return describeFaults(schema, input, error).map((fault) => inLocale(fault, 'en'))
+}
+
+/** As `explain`, in both languages. A refinement gives its own message in `params.text`. */
+export function describeFaults(schema: z.ZodType, input: unknown, error: Pick<z.ZodError, 'issues'>): Text[] {
   return error.issues.flatMap((issue) => {
     if (issue.code !== 'unrecognized_keys') {
       const given = issue.path.reduce(childOf, input)
-      const found = given === undefined ? 'is missing' : `is ${show(given).slice(0, MAX_SHOWN)}`
-      return `${issue.path.join('.') || 'the value'} ${found}; ${issue.message.replace(/^Invalid \w+: /, '')}`
+      const [key, expected] = [issue.path.join('.') || messages.theValue, expectation(issue, given)]
+      if (given === undefined) return messages.valueMissing(key, expected)
+      return messages.valueWrong(key, show(given).slice(0, MAX_SHOWN), expected)
     }
     const allowed = keysAt(schema, issue.path)
-    return issue.keys.map((key) => {
-      const [guess] = nearest(key, allowed)
-      const hint = guess === undefined ? '' : ` Did you mean "${guess}"?`
-      return `unknown key "${[...issue.path, key].join('.')}".${hint} Allowed: ${allowed.join(', ')}`
-    })
+    return issue.keys.map((key) =>
+      messages.unknownKey([...issue.path, key].join('.'), didYouMean(key, allowed), allowed.join(', ')),
+    )
   })
+}
+
+function expectation(issue: z.core.$ZodIssue, input: unknown): Text {
+  const en = issue.message.replace(/^Invalid \w+: /, '')
+  if (issue.code === 'custom') return (issue.params?.text as Text | undefined) ?? en
+  const zh = z.locales.zhCN().localeError({ ...issue, input } as z.core.$ZodRawIssue)
+  return typeof zh === 'string' ? { en, zh } : en
 }
 
 const MAX_SHOWN = 120

@@ -18,6 +18,13 @@ export const en = {
   settingsTooLarge: 'Nothing was saved: the settings would pass 16 MiB.',
   cannotWrite: (folder: string, cause: string): string => `Nothing was saved: ${folder} cannot be written (${cause}).`,
 
+  // Faults in config
+  theValue: 'the value',
+  valueMissing: (key: string, expected: string): string => `${key} is missing; ${expected}`,
+  valueWrong: (key: string, given: string, expected: string): string => `${key} is ${given}; ${expected}`,
+  unknownKey: (key: string, hint: string, allowed: string): string =>
+    `unknown key "${key}".${hint} Allowed: ${allowed}`,
+
   // Presets
   noPreset: (id: string): string => `There is no preset "${id}".`,
   presetTaken: (id: string): string => `The host already has a preset "${id}".`,

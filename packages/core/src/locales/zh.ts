@@ -16,6 +16,11 @@ export const zh: typeof en = {
   settingsTooLarge: '未保存：设置将超过 16 MiB。',
   cannotWrite: (folder, cause) => `未保存：无法写入 ${folder}（${cause}）。`,
 
+  theValue: '该值',
+  valueMissing: (key, expected) => `缺少 ${key}；${expected}`,
+  valueWrong: (key, given, expected) => `${key} 为 ${given}；${expected}`,
+  unknownKey: (key, hint, allowed) => `未知的键“${key}”。${hint}可用：${allowed}`,
+
   noPreset: (id) => `没有名为“${id}”的预设。`,
   presetTaken: (id) => `宿主已有名为“${id}”的预设。`,
   noRow: (name, hint) => `没有名为“${name}”的行。${hint}`,

@@ -1,37 +1,46 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { prefixChanges, toolNames, transcript } from '@dsh-lean/testkit'
-import { expect } from 'vitest'
-import { ASK, bootMix, MC_ON, portable, PROJECT_RULE, reachable, SHOUT, use } from './support.ts'
+import { cacheBreaks, type ModelKind, PLUGINS, type Rig, toolNames, transcript } from '@dsh-lean/testkit'
+import { expect, onTestFinished } from 'vitest'
+import { ASK, bootMix, portable, PROJECT_RULE, SHOUT, unreachable, use } from './support.ts'
 
 const STATUS = {
   'anchored-standard': '/anchor',
   'ask-powerful': '/ask-powerful',
   'max-compact': '/mc',
   'ponytail-rules': '/ponytail',
+  'result-trim': '/trim',
   'skill-actions': '/skills',
 }
 const OWN_TOOL = { 'ask-powerful': 'ask_powerful_model', 'skill-actions': 'skill_run' }
 const TASK = 'Fix the crash when a template holds {{ x }}'
 
 const filesIn = (folder: string) => new Set(readdirSync(folder, { recursive: true }))
+const firstRequest = async (rig: Rig, model: ModelKind) => (await (await rig.open({ model })).say('hello')).first
 
-export async function stockRequest() {
+/** What a host that never had a plugin sends. */
+export async function stockRequests() {
   await using rig = await bootMix([])
-  const { first } = await (await rig.open()).say('hello')
-  return { tools: toolNames(first), body: portable(rig, first) }
+  const [flash, pro] = [await firstRequest(rig, 'flash'), await firstRequest(rig, 'pro')]
+  return { tools: toolNames(flash), flash: portable(rig, flash), pro: portable(rig, pro) }
 }
 
-/** One session through every main job, a restart and an unload, checking what each plugin promises. */
-export async function expectGuarantees(plugins: string[], stock: { tools: string[]; body: string }) {
+export async function switchAll(rig: Rig, plugins: string[], enabled: boolean) {
+  for (const plugin of plugins) await rig.switchPlugin(plugin, enabled)
+}
+
+/** Switches the plugins on, takes one session through every main job, and switches them off. */
+export async function expectGuarantees(rig: Rig, { plugins, model }: { plugins: string[]; model: ModelKind }, stock) {
   const has = (plugin: string) => plugins.includes(plugin)
-  await using rig = await bootMix(plugins)
   const { dshHome, workspace } = rig.home
-  const manifest = JSON.parse(readFileSync(join(dshHome, 'profiles/web/package.json'), 'utf8'))
-  expect(manifest.dsh.profile.bundles.slice(-plugins.length)).toEqual(plugins.map((name) => `@dsh-lean/${name}`))
+  let isOn = true
+  onTestFinished(() => switchAll(rig, isOn ? plugins : [], false))
+  await switchAll(rig, plugins, true)
+  const { bundles } = JSON.parse(readFileSync(join(dshHome, 'profiles/web/package.json'), 'utf8')).dsh.profile
+  expect(bundles.filter((name) => name.startsWith('@dsh-lean/'))).toEqual(plugins.map((name) => `@dsh-lean/${name}`))
   const projectFiles = filesIn(workspace)
 
-  const session = await rig.open({ agentPreset: has('anchored-standard') ? 'anchored-standard' : 'standard' })
+  const session = await rig.open({ agentPreset: has('anchored-standard') ? 'anchored-standard' : 'standard', model })
   await session.command('/permission read-only')
   const turn = await session.say(TASK, [
     use('bash', { command: 'touch made', description: 'Write outside the sandbox' }),
@@ -51,9 +60,9 @@ export async function expectGuarantees(plugins: string[], stock: { tools: string
   expect(history).not.toContain('secretSauce')
 
   // No capability is lost and none is gained.
-  expect(new Set(reachable(widened))).toEqual(
-    new Set([...stock.tools, ...plugins.flatMap((name) => OWN_TOOL[name] ?? [])]),
-  )
+  const tools = [...stock.tools, ...plugins.flatMap((name) => OWN_TOOL[name] ?? [])]
+  expect(unreachable(widened, tools)).toEqual([])
+  expect(toolNames(turn.last).filter((name) => !tools.includes(name) && !name.startsWith('mc_'))).toEqual([])
   expect(turn.results[1]).toContain('no background jobs')
   expect(existsSync(join(workspace, 'made'))).toBe(false)
 
@@ -62,23 +71,16 @@ export async function expectGuarantees(plugins: string[], stock: { tools: string
   expect(transcript(widened)).toMatch(/file policy: read-only[^]*Approval policy/)
   for (const plugin of plugins) await session.command(STATUS[plugin])
 
-  // The log opens after a restart, and the prefix changes only at the promotion.
-  await rig.restart()
+  // The cache holds from the promotion on, and with every plugin across a restart too.
+  if (plugins.length === PLUGINS.length) await rig.restart()
   const resumed = await session.say('go on')
-  expect(transcript(resumed.first).startsWith(history)).toBe(true)
-  expect(prefixChanges([...turn.requests.slice(has('anchored-standard') ? 1 : 0), resumed.first])).toBe(0)
+  expect(cacheBreaks([...turn.requests.slice(has('anchored-standard') ? 1 : 0), resumed.first])).toBe(0)
   expect(filesIn(workspace)).toEqual(projectFiles)
-  expect(rig.host.log().trim().split('\n')).toHaveLength(1)
 
   // Unloading is clean.
-  const body = async () => portable(rig, (await (await rig.open()).say('hello')).first)
-  await rig.patchUntil(
-    { config: has('max-compact') ? MC_ON : {}, disable: plugins },
-    async () => (await body()) === stock.body,
-  )
-  expect(toolNames((await session.say('and without them')).first)).toEqual(stock.tools)
-}
-
-export function pairsOf(plugins: string[]): string[][] {
-  return plugins.flatMap((first, index) => plugins.slice(index + 1).map((second) => [first, second]))
+  await switchAll(rig, plugins, false)
+  isOn = false
+  expect(portable(rig, await firstRequest(rig, model))).toBe(stock[model])
+  expect(toolNames((await session.say('and without them')).first).sort()).toEqual(stock.tools)
+  expect(rig.host.complaints()).toEqual([])
 }

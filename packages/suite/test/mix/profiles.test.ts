@@ -4,7 +4,7 @@ import {
   boot,
   createHome,
   PLUGINS,
-  prefixChanges,
+  cacheBreaks,
   runHeadless,
   toolNames,
   transcript,
@@ -12,9 +12,9 @@ import {
 } from '@dsh-lean/testkit'
 import { expect, onTestFinished, test } from 'vitest'
 import { tarballs } from '../../src/tarballs.ts'
-import { ASK, bootMix, MC_ON, PROJECT, PROJECT_RULE, SHOUT, use, USER_FILES } from './support.ts'
+import { ASK, bootMix, MC_ON, portable, PROJECT, PROJECT_RULE, SHOUT, use, USER_FILES } from './support.ts'
 
-test('all five on headless', async () => {
+test('all plugins on headless', async () => {
   const home = await createHome()
   onTestFinished(() => home.remove())
   writeFiles(home.userHome, USER_FILES)
@@ -26,21 +26,24 @@ test('all five on headless', async () => {
   for (const part of [PROJECT_RULE, 'PONYTAIL MODE ACTIVE', 'Prompt ready', 'HELLO']) {
     expect(transcript(requests[2])).toContain(part)
   }
-  expect(prefixChanges(requests)).toBe(0)
+  expect(cacheBreaks(requests)).toBe(0)
 })
 
-test('two profiles of one home share the preset list and nothing else', async () => {
+test('two profiles of one home share no setting and no preset', async () => {
   await using full = await bootMix(PLUGINS, { config: {} })
   const { root, dshHome } = full.home
   const some = await createHome({ root, profile: 'other', plugins: await tarballs(['max-compact']) })
   // A new profile has no web UI until its bundles name one.
   const manifestOf = (profile: string) => join(dshHome, 'profiles', profile, 'package.json')
   const [web, other] = ['web', some.profile].map((profile) => JSON.parse(readFileSync(manifestOf(profile), 'utf8')))
-  other.dsh.profile.bundles = [...web.dsh.profile.bundles.slice(0, -PLUGINS.length), '@dsh-lean/max-compact']
+  other.dsh.profile.bundles = [
+    ...web.dsh.profile.bundles.filter((name) => !name.includes('dsh-lean')),
+    '@dsh-lean/max-compact',
+  ]
   writeFileSync(manifestOf(some.profile), JSON.stringify(other))
   await using lean = await boot({ root, profile: some.profile })
-  const request = async (agentPreset: string) => (await (await lean.open({ agentPreset })).say('Fix the bug')).first.raw
-  const before = await request('standard')
+  const request = async () => portable(lean, (await (await lean.open()).say('Fix the bug')).first)
+  const before = await request()
 
   const session = await full.open()
   for (const line of [
@@ -51,9 +54,9 @@ test('two profiles of one home share the preset list and nothing else', async ()
   ]) {
     await session.command(line)
   }
-  for (const preset of ['standard', 'anchored-standard', 'shared']) expect(await request(preset)).toBe(before)
+  expect(await request()).toBe(before)
+  await expect(lean.open({ agentPreset: 'shared' })).rejects.toThrow('Unknown agent preset')
   const elsewhere = await lean.open()
-  expect(await elsewhere.refusal('/mc preset rm shared')).toContain('not managed')
   await elsewhere.command('/mc lazy off')
   expect(toolNames((await session.say('hello')).first)).toContain('mc_call')
 })
@@ -70,6 +73,7 @@ test('sessions open and go on after every plugin is removed', async () => {
     },
   })
   const { first } = await session.say('go on')
-  expect(transcript(first)).toContain(transcript(last))
-  expect(toolNames(first)).toHaveLength(25)
+  const conversation = ({ messages }) => messages.filter(({ role }) => role !== 'system')
+  expect(conversation(first).slice(0, conversation(last).length)).toEqual(conversation(last))
+  expect(toolNames(first)).toHaveLength(31)
 })

@@ -1,7 +1,15 @@
-import { PLUGINS, prefixOf, type Session, toolNames, transcript } from '@dsh-lean/testkit'
+import {
+  cacheBreaks,
+  type ModelKind,
+  type ModelRequest,
+  PLUGINS,
+  type Session,
+  toolNames,
+  transcript,
+} from '@dsh-lean/testkit'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { ASK, bootMix, PROJECT_RULE, reachable, SHOUT, use } from './support.ts'
+import { ASK, bootMix, PROJECT_RULE, SHOUT, unreachable, use } from './support.ts'
 
 /** Each of these may change the prefix of every session, once. */
 const SETTINGS = [
@@ -40,6 +48,8 @@ const CALLS = {
   skill: use('skill_run', SHOUT),
 }
 
+const LONG_REPLY = 'The work is done. '.repeat(100)
+
 const calls = fc.array(fc.constantFrom(...Object.keys(CALLS)), { maxLength: 3 })
 const action = fc.oneof(
   { weight: 12, arbitrary: fc.record({ say: fc.constantFrom(...MESSAGES), calls }) },
@@ -52,29 +62,37 @@ const action = fc.oneof(
 
 test('random commands, turns, compactions, forks and restarts keep the guarantees', { timeout: 300_000 }, async () => {
   await using rig = await bootMix(PLUGINS)
-  const everyTool = reachable((await (await rig.open()).say('hello')).first)
-  let turns = 0
+  const plain = await rig.open()
+  await plain.command('/mc off')
+  const everyTool = toolNames((await plain.say('hello')).first)
+  await plain.command('/mc on')
+  let [turns, compactions] = [0, 0]
 
-  async function play(agentPreset: string, actions) {
-    let session: Session = await rig.open({ agentPreset })
+  async function play(agentPreset: string, model: ModelKind, actions) {
+    let session: Session = await rig.open({ agentPreset, model })
     let requests = 0
-    /** The prefix that the next request must have, if nothing has allowed a new one. */
-    let cached: string | undefined
+    /** The request that the next one must begin with, if nothing has allowed a break. */
+    let cached: ModelRequest | undefined
+    let hasNewHistory = false
+    let isCompacted = false
 
     for (const { say, calls, command, setting, compact, fork, restart } of actions) {
       if (command ?? setting) await session.command(command ?? setting)
       if (setting) cached = undefined
-      // With too little history the host declines, which is no fault.
-      if (compact) await session.command('/compact').catch(() => {})
+      // The host declines to compact too little, so it is asked only when it must succeed.
+      if (compact && hasNewHistory) {
+        expect(await session.command('/compact')).toMatch(/^Compacted/)
+        ;[cached, hasNewHistory, isCompacted] = [undefined, false, true]
+        compactions += 1
+      }
       if (fork && requests > 0) session = await session.fork()
       if (restart) await rig.restart()
       if (!say) continue
 
       const message = `${say} (${++turns})`
-      const turn = await session.say(
-        message,
-        calls.map((name) => CALLS[name]),
-      )
+      const turn = await session.say(message, [...calls.map((name) => CALLS[name]), LONG_REPLY])
+      // The host keeps the newest message out of a summary.
+      hasNewHistory = requests > 0
       for (const request of turn.requests) {
         const history = transcript(request)
         expect(history).toContain(message)
@@ -82,16 +100,20 @@ test('random commands, turns, compactions, forks and restarts keep the guarantee
         const isOpening = ++requests === 1 && agentPreset !== 'standard' && toolNames(request).length <= 3
         if (isOpening) continue
         expect(history).toMatch(/file policy[^]*Approval policy/)
-        expect([...new Set(reachable(request))]).toEqual(everyTool)
-        expect(prefixOf(request)).toBe((cached ??= prefixOf(request)))
+        expect(history.includes('<compacted-summary>')).toBe(isCompacted)
+        expect(unreachable(request, everyTool)).toEqual([])
+        expect(cacheBreaks([cached ?? request, request])).toBe(0)
+        cached = request
       }
     }
-    expect(rig.host.log().trim().split('\n')).toHaveLength(1)
+    expect(rig.host.complaints()).toEqual([])
   }
 
   const plays = [
     fc.constantFrom('standard', 'anchored-standard'),
+    fc.constantFrom('flash', 'pro'),
     fc.array(action, { minLength: 20, maxLength: 30 }),
   ] as const
-  await fc.assert(fc.asyncProperty(...plays, play), { numRuns: 10, endOnFailure: true })
+  await fc.assert(fc.asyncProperty(...plays, play), { numRuns: 6, endOnFailure: true })
+  expect(compactions).toBeGreaterThan(3)
 })

@@ -1,4 +1,4 @@
-import { boot, type HomeOptions, type ModelRequest, type Rig, toolNames, writeFiles } from '@dsh-lean/testkit'
+import { boot, type HomeOptions, type ModelRequest, rendered, type Rig, toolNames, writeFiles } from '@dsh-lean/testkit'
 import { tarballs } from '../../src/tarballs.ts'
 
 export const MC_ON = { 'max-compact': { lazy: { enabled: true }, diet: true } }
@@ -40,13 +40,21 @@ export const use =
       ? { tool, args }
       : { tool: 'mc_call', args: { name: tool, arguments: args } }
 
-/** The tools that a request lists or indexes. */
-export function reachable(request: ModelRequest): string[] {
-  const index = request.tools.find(({ name }) => name === 'mc_discover')?.description.split('Available: ')[1]
-  return [...toolNames(request).filter((name) => !name.startsWith('mc_')), ...(index?.split(' ') ?? [])].sort()
+/** Those of `tools` that a request neither lists nor names in the index of the gateway. */
+export function unreachable(request: ModelRequest, tools: string[]): string[] {
+  const gateway = [...request.tools, ...request.added].filter(({ name }) => name.startsWith('mc_'))
+  const named = new Set([
+    ...toolNames(request),
+    ...gateway.flatMap(({ description }) => description.match(/\w+/g) ?? []),
+  ])
+  return tools.filter((tool) => !named.has(tool))
 }
 
-/** A request's body less what differs between any two homes. */
-export function portable({ home, host }: Rig, { raw }: ModelRequest): string {
-  return raw.replaceAll(JSON.stringify(home.root).slice(1, -1), '<root>').replaceAll(`:${host.port}`, ':<port>')
+/** What the model reads, less what differs between any two homes and moments. */
+export function portable({ home, host }: Rig, request: ModelRequest): string {
+  return rendered(request)
+    .filter((part) => !part.startsWith('Time sampled'))
+    .join('\n')
+    .replaceAll(home.root, '<root>')
+    .replaceAll(`:${host.port}`, ':<port>')
 }

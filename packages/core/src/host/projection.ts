@@ -37,9 +37,9 @@ export function projectSession<State>(
   projection: Projection<State>,
 ): (agent: Pick<Agent, 'session'>) => State {
   const key = `dsh-lean/${projection.key}`
-  ctx.inject(['sessionProjections'], (scope) => {
+  function register(scope: Context): void {
     if (!hostHas(scope, 'sessionState')) return
-    scope.sessionProjections.register<Cell<State>>({
+    scope.get('sessionProjections')?.register<Cell<State>>({
       key,
       stateVersion: projection.version,
       stateSchema: { parse: (stored) => structuredClone(stored) as Cell<State> },
@@ -47,7 +47,10 @@ export function projectSession<State>(
       // The host applies every plugin's projection in one loop, which an error would end.
       apply: (cell, event) => contain(ctx, () => advance(projection, cell, event)) ?? cell,
     })
-  })
+  }
+  // A plugin that is switched on beside live sessions reads at once, before `inject` has run. The host counts both.
+  register(ctx)
+  ctx.inject(['sessionProjections'], register)
   return ({ session }) => {
     const cell = ctx.get('sessionProjections')?.stateOf(session, key) as Cell<State> | undefined
     if (!cell) throw new Error('this DSH keeps no state for its sessions')

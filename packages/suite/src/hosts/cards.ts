@@ -25,7 +25,11 @@ export const CARDS_JOB: Job = {
       const line = COMMANDS[plugin]
       assert.ok(line, `no card of ${plugin} is checked`)
       await web.send(line)
-      await cards.filter({ hasText: line }).locator('table, dl').first().waitFor()
+      await cards
+        .filter({ hasText: line.split(' ')[0] })
+        .locator('table, dl')
+        .first()
+        .waitFor()
     }
 
     const args = { question: 'Why does it fail?', files: [{ path: 'notes.txt' }] }

@@ -1,3 +1,5 @@
+import { withoutFences } from '@dsh-lean/core/internal'
+
 const HEAD_CHARS = 5000
 const TAIL_CHARS = 1500
 
@@ -14,7 +16,7 @@ export function excerpt(message: string): string {
     .replace(/[\uFEFF\u200B]/g, '')
 }
 
-const BLOCKS = /<!--[^]*?(?:-->|$)|(```|~~~)[^]*?(?:\1|$)/g
+const COMMENTS = /<!--[^]*?(?:-->|$)/g
 const CHECKBOX = /^\s*[-*] \[[ xX]\]/
 const CODE_LINE = /^\s*(?:\/\/|\/\*|\$ |at \S+[ (:]\S*\d)|[{}]\s*$|\);\s*$/
 /** A sentence may end in code: "Add a route for /users/{id}". A declaration begins with a keyword. */
@@ -27,8 +29,8 @@ const NAME = /\w[._\\]\w|\/.*\/|^[./~@]+\w|^--\w|\(\)$/
 
 /** The lines that a person wrote, with `…` for each name, path, quotation and piece of code. */
 export function proseLines(text: string): string[] {
-  return text
-    .replace(BLOCKS, '\n')
+  return withoutFences(text)
+    .replace(COMMENTS, '\n')
     .split('\n')
     .filter((line) => !CHECKBOX.test(line) && (!CODE_LINE.test(line) || BEGINS_AS_PROSE.test(line)))
     .map((line) =>

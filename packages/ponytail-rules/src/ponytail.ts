@@ -1,5 +1,12 @@
 import { dirname, join } from 'node:path'
-import { type Agent, contain, type Context, isSubagent, rememberLast, workingDirectoryOf } from '@dsh-lean/core/internal'
+import {
+  type Agent,
+  contain,
+  type Context,
+  isSubagent,
+  rememberLast,
+  workingDirectoryOf,
+} from '@dsh-lean/core/internal'
 import type { Options } from './config.ts'
 import { chooseLevel, type ChosenLevel, type Defaults, openDefaults, type Source } from './level/defaults.ts'
 import { openSessionLevels, type SessionLevels } from './level/session.ts'

@@ -1,54 +1,109 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout } from 'node:timers/promises'
-import { boot, openPage, writeFiles } from '@dsh-lean/testkit'
-import { expect, test } from 'vitest'
-import { skillText } from './support.ts'
+import { boot, openPage, type Rig, type WebPage, writeFiles } from '@dsh-lean/testkit'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { levelIn, read, skillText, timesSent } from './support.ts'
 
-test.each([
-  { locale: 'en-US', colorScheme: 'light', optedIn: 'This project is opted in', status: 'Ponytail level: lite' },
-  { locale: 'zh-CN', colorScheme: 'dark', optedIn: '本项目已启用', status: 'Ponytail 级别：lite' },
-] as const)('the chip follows the level, and replies are cards: $locale', async ({ optedIn, status, ...look }) => {
-  await using rig = await boot({ plugins: ['ponytail-rules'] })
-  await using web = await openPage(rig, look)
-  const chip = () => web.page.locator('.lean-ponytail-chip').allTextContents()
-  const card = () => web.card().textContent()
-  expect(await chip()).toEqual([])
+let rig: Rig
+beforeAll(async () => {
+  rig = await boot({ plugins: ['ponytail-rules'] })
+})
+afterAll(() => rig.stop())
 
+const chipOf = ({ page }: WebPage) => page.locator('.lean-ponytail-chip')
+const levelOf = (web: WebPage) => () => chipOf(web).locator('b').allTextContents()
+const cardOf = (web: WebPage) => () => web.card().innerText()
+
+test('a new user opts in, runs a task from the / menu, picks a level on the chip and stops', async () => {
+  await using web = await openPage(rig)
+  const [{ page }, level, card] = [web, levelOf(web), cardOf(web)]
+  expect(await level()).toEqual([])
   await web.send('/ponytail init')
-  await expect.poll(card).toContain(optedIn)
-  await expect.poll(chip).toEqual(['Ponytail full'])
-  await web.send('/ponytail lite')
-  await expect.poll(chip).toEqual(['Ponytail lite'])
+  await expect.poll(card).toMatch(/This project is opted in.*once you reload the page/s)
+  await expect.poll(level).toEqual(['full'])
+  await web.screenshot('ponytail-init')
 
-  writeFiles(rig.home.workspace, {
-    'CLAUDE.md': 'You are a lazy senior developer.',
-    '.ponytail/skills/check/SKILL.md': skillText('check', 'use when: reviewing'),
-  })
-  await web.send('/ponytail status')
-  await expect.poll(card).toContain(status)
-  await web.screenshot(`ponytail-status-${look.locale}-${look.colorScheme}`)
+  await page.reload()
+  const composer = page.locator('[data-composer-input][contenteditable=true]').last()
+  await composer.pressSequentially('/pony')
+  await page
+    .getByRole('option')
+    .filter({ hasText: /laziest solution/ })
+    .click()
+  const seen = rig.model.on('add a date picker', ['Used the date input.'])
+  await page.keyboard.type('add a date picker')
+  await page.keyboard.press('Enter')
+  await page.getByText('Used the date input.').waitFor()
+  expect([levelIn(seen[0]!), timesSent(seen[0]!)]).toEqual(['full', 1])
+
+  const choice = page.getByRole('combobox', { name: 'Ponytail level' })
+  await chipOf(web).click()
+  await web.screenshot('ponytail-chip')
+  await page.keyboard.press('Escape')
+  await choice.selectOption('lite')
+  await expect.poll(level).toEqual(['lite'])
+  expect(read(rig.home.workspace, '.ponytail/state')).toBe('lite\n')
+  writeFiles(rig.home.workspace, { '.ponytail/state': 'full' })
+  await expect.poll(level).toEqual(['full'])
 
   await web.send('stop ponytail')
-  await expect.poll(chip).toEqual(['Ponytail off'])
-  await web.send('/ponytail ultra --session')
-  await web.send('/ponytail skills')
-  await expect.poll(card).toContain('ponytail-review')
-  await web.screenshot(`ponytail-skills-${look.locale}-${look.colorScheme}`)
+  await expect.poll(card).toMatch(/Switched off by your message\s+Ponytail is off for this project\.\s+\/ponytail on/)
+  await expect.poll(level).toEqual(['off'])
+  await web.screenshot('ponytail-stop')
+
+  await choice.selectOption('ultra --session')
+  await expect.poll(level).toEqual(['ultra'])
+  const fontSize = () => chipOf(web).evaluate((chip) => getComputedStyle(chip).fontSize)
+  await page.addStyleTag({ content: '* { --dsh-content-font-size-secondary: 17px !important }' })
+  expect(await fontSize()).toBe('17px')
 
   await rig.restart({ meanwhile: () => rmSync(join(rig.home.workspace, '.ponytail'), { recursive: true }) })
-  await web.page.reload()
-  await expect.poll(chip).toEqual(['Ponytail ultra'])
+  await page.reload()
+  await expect.poll(level).toEqual(['ultra'])
   expect(web.errors).toEqual([])
 })
 
-test('the chip of a stored session waits for the host to load it', async () => {
-  await using rig = await boot({ plugins: ['ponytail-rules'], files: { '.ponytail/state': 'lite' } })
-  const session = await rig.open()
-  await session.say('hello')
-  await rig.restart()
-  const chip = rig.host.api.rpc('/dsh-lean.ponytail-rules/chip', session.id)
-  await setTimeout(200)
-  await session.say('again')
-  expect(await chip).toMatchObject({ level: 'lite' })
+test('in Chinese, cards fit a phone, and the Plugins page has the settings', async () => {
+  writeFiles(rig.home.workspace, {
+    'CLAUDE.md': 'You are a lazy senior developer.',
+    '.ponytail/state': 'ulta',
+    '.ponytail/rules.md': ' ',
+    '.ponytail/skills/check/SKILL.md': skillText('check'),
+  })
+  await using web = await openPage(rig, { locale: 'zh-CN', colorScheme: 'dark' })
+  const [{ page }, card] = [web, cardOf(web)]
+  await page.getByRole('button', { name: '新建会话' }).first().click()
+  await page.locator('[data-composer-input][contenteditable=true]').last().pressSequentially('/pony')
+  await page.getByRole('option').filter({ hasText: '极简代码规则' }).waitFor()
+  await web.send('/ponytail baseline lite')
+  await expect.poll(card).toContain('基线已设为 lite')
+
+  await page.setViewportSize({ width: 390, height: 800 })
+  for (const [name, shown] of [
+    ['status', /“ulta”不是级别.*其中没有规则/s],
+    ['skills', /ponytail-review\s+模型、用户\s+随包提供/],
+  ] as const) {
+    await web.send(`/ponytail ${name}`)
+    await expect.poll(card).toMatch(shown)
+    await web.screenshot(`ponytail-${name}-phone`)
+    const overflowing = await web
+      .card()
+      .evaluate(
+        (root) =>
+          [root, ...root.querySelectorAll('.lean-scroll')].filter((box) => box.scrollWidth > box.clientWidth).length,
+      )
+    expect(overflowing).toBe(0)
+  }
+
+  await page.setViewportSize({ width: 1280, height: 1100 })
+  await web.openPlugin('Ponytail 规则')
+  const baseline = page.getByLabel('未启用的项目所用的级别')
+  await expect.poll(() => baseline.locator('option:checked').innerText()).toBe('lite')
+  await baseline.selectOption({ label: 'ultra' })
+  await page.getByRole('button', { name: '保存', exact: true }).click()
+  await page.getByText('已保存。').waitFor()
+  await web.screenshot('ponytail-settings')
+  const outside = await rig.open({ cwd: rig.home.userHome })
+  expect(levelIn((await outside.say('outside')).first)).toBe('ultra')
+  expect(web.errors).toEqual([])
 })

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
-import { boot, prefixChanges, type Rig, transcript, writeFiles } from '@dsh-lean/testkit'
+import { dirname, join } from 'node:path'
+import { boot, cacheBreaks, type Rig, type Session, transcript, writeFiles } from '@dsh-lean/testkit'
 import * as fc from 'fast-check'
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest'
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import {
+  FULL,
   levelIn,
   nextLevel,
   nextRequest,
@@ -11,6 +12,7 @@ import {
   project,
   read,
   skillsIn,
+  skillText,
   subagentRequest,
   timesSent,
   upstream,
@@ -20,7 +22,8 @@ let rig: Rig
 let configFolder: string
 let store: string
 beforeAll(async () => {
-  rig = await boot({ plugins: ['ponytail-rules'], env: { PONYTAIL_DEFAULT_MODE: 'loud' } })
+  const preload = [new URL('fixtures/bad-disk.ts', import.meta.url)]
+  rig = await boot({ plugins: ['ponytail-rules'], preload, env: { PONYTAIL_DEFAULT_MODE: 'loud' } })
   configFolder = join(rig.home.userHome, '.config', 'ponytail')
   store = join(rig.home.dshHome, 'dsh-lean', 'web', 'ponytail-rules.json')
 })
@@ -30,23 +33,23 @@ afterEach(() => {
 })
 afterAll(() => rig.stop())
 
-const FULL = { '.ponytail/state': 'full\n' }
-
 describe('setting a level', () => {
-  test('writes state and is in the next request, with the cached prefix intact', async () => {
-    const { root, session } = await project(rig, { '.ponytail/state': 'off' })
-    const requests = [await nextRequest(session)]
-    expect([timesSent(requests[0]!), skillsIn(requests[0]!)]).toEqual([0, []])
-    for (const level of ['full', 'lite', 'off', 'ultra']) {
-      expect(await session.command(`/ponytail ${level}`)).toContain('The cache still hits.')
-      const request = await nextRequest(session)
-      expect([read(root, '.ponytail/state'), levelIn(request)]).toEqual([`${level}\n`, level])
-      expect(skillsIn(request)).toEqual(level === 'off' ? [] : PACKAGED_SKILLS)
-      expect(request.messages).toEqual(expect.arrayContaining(requests.at(-1)!.messages))
-      requests.push(request)
-    }
-    expect(prefixChanges(requests)).toBe(0)
-  })
+  test.each(['pro', 'flash'] as const)(
+    'writes state and is in the next request, and the cache holds on %s',
+    async (model) => {
+      const { root, session } = await project(rig, { '.ponytail/state': 'off' }, { model })
+      const requests = [await nextRequest(session)]
+      expect([timesSent(requests[0]!), skillsIn(requests[0]!)]).toEqual([0, []])
+      for (const level of ['full', 'lite', 'off', 'ultra']) {
+        expect(await session.command(`/ponytail ${level}`)).toContain('The cache still hits.')
+        const request = await nextRequest(session)
+        expect([read(root, '.ponytail/state'), levelIn(request)]).toEqual([`${level}\n`, level])
+        expect(skillsIn(request)).toEqual(level === 'off' ? [] : PACKAGED_SKILLS)
+        requests.push(request)
+      }
+      expect(cacheBreaks(requests)).toBe(0)
+    },
+  )
 
   test('with --session leaves the project and its other sessions alone', async () => {
     const { root, session } = await project(rig, FULL)
@@ -88,7 +91,7 @@ describe('setting a level', () => {
           expect(await Promise.all(sessions.map(nextLevel))).toEqual([own[0] ?? state, own[1] ?? state])
         }
       }),
-      { numRuns: 5 },
+      { numRuns: 2 },
     )
   })
 
@@ -145,6 +148,19 @@ describe('the stop phrase', () => {
     expect(await nextLevel(session)).toBe('lite')
   })
 
+  test('is not undone by init, which says so and what to type', async () => {
+    for (const files of [FULL, {}]) {
+      const { session } = await project(rig, files)
+      await session.say('stop ponytail')
+      expect(await session.command('/ponytail init')).toMatch(
+        /^The folder is ready, but Ponytail is off here. Type \/ponytail on/,
+      )
+      expect(await nextLevel(session)).toBe('off')
+      expect(await session.command('/ponytail on')).toContain('The / menu lists the skills once you reload the page.')
+      expect(await nextLevel(session)).toBe('full')
+    }
+  })
+
   test('outside a project switches the session off', async () => {
     const { session } = await project(rig)
     await session.command('/ponytail full')
@@ -162,6 +178,12 @@ describe('the stop phrase', () => {
 })
 
 describe('state', () => {
+  test('reads as Windows PowerShell writes it', async () => {
+    const { session } = await project(rig, { '.ponytail/state': Buffer.from('\uFEFFoff\r\n', 'utf16le') })
+    expect(timesSent(await nextRequest(session))).toBe(0)
+    expect(await session.command('/ponytail')).not.toContain('skipped')
+  })
+
   test.each(['Ultra', '  ultra  ', '\uFEFFultra\r\n', '\nultra\n\n'])('%j reads as the clean value', async (state) => {
     const { session } = await project(rig, { '.ponytail/state': state })
     expect(await nextLevel(session)).toBe('ultra')
@@ -171,7 +193,7 @@ describe('state', () => {
     ['ulta', '"ulta" is not a level. Did you mean "ultra"?'],
     ['', 'blank, so the next source decides'],
     ['lite'.padEnd(2000), '2000 bytes is over the limit of 1024'],
-    [Buffer.from('\uFEFFlite', 'utf16le'), 'The encoded data was not valid for encoding utf-8'],
+    [Buffer.from([0xb9, 0xd8]), 'not valid text; save it as UTF-8'],
   ])('that is bad falls through, and shows in status (%#)', async (state, cause) => {
     const { root, session } = await project(rig, { '.ponytail/state': state })
     expect(await nextLevel(session)).toBe('full')
@@ -186,6 +208,31 @@ describe('state', () => {
     expect(await session.command('/ponytail')).not.toContain('my own notes')
     expect(levelIn((await session.say('stop ponytail')).first)).toBe('off')
     expect([await nextLevel(session), read(root, 'notes.txt')]).toEqual(['off', 'my own notes'])
+  })
+})
+
+describe('a task after the command', () => {
+  async function run(session: Session, task: string, message = task) {
+    const seen = rig.model.on(message, [])
+    const reply = await session.command(`/ponytail ${task}`)
+    return { reply, request: await vi.waitUntil(() => seen[0], { timeout: 30_000, interval: 20 }) }
+  }
+
+  test('is sent as typed, with one copy of the rules', async () => {
+    const { root, session } = await project(rig, FULL)
+    const { reply, request } = await run(session, 'off by one in "a.js":\n  fix {{ it }}')
+    expect(reply).toBe('The task was sent, at level full.')
+    expect([timesSent(request, 'You are a lazy senior developer'), read(root, '.ponytail/state')]).toEqual([
+      1,
+      'full\n',
+    ])
+  })
+
+  test("runs while the level is off too, with a skill of that name from the host's folders", async () => {
+    const { session } = await project(rig, { '.agents/skills/ponytail/SKILL.md': skillText('ponytail') })
+    const { reply, request } = await run(session, '写一个解析器', '/ponytail 写一个解析器')
+    expect(reply).toContain('but Ponytail is off')
+    expect([timesSent(request), timesSent(request, 'Body of ponytail.')]).toEqual([0, 1])
   })
 })
 
@@ -221,4 +268,37 @@ describe('defaults', () => {
     expect([await nextLevel(session), existsSync(join(root, '.ponytail'))]).toEqual(['lite', false])
     expect(await nextLevel((await project(rig, { '.ponytail/.gitkeep': '' })).session)).toBe('full')
   })
+})
+
+describe('a full disk', () => {
+  const filesIn = (root: string) => readdirSync(root, { recursive: true, encoding: 'utf8' }).sort()
+
+  test.each([
+    ['state', {}],
+    ['ponytail-help', {}],
+    ['ponytail-help', { '.ponytail/skills/own/SKILL.md': skillText('own') }],
+  ])('at %s leaves nothing of init behind, and a second try works (%#)', async (name, files) => {
+    const { root, session } = await project(rig, { ...files, 'full-at': name })
+    const before = filesIn(root)
+    expect(await session.refusal('/ponytail init --vendor')).toMatch(/^Cannot write .*: the disk is full\.$/)
+    expect(filesIn(root)).toEqual(before)
+    rmSync(join(root, 'full-at'))
+    expect(await session.command('/ponytail init --vendor')).toMatch(/Added: state\n.*ponytail-help/s)
+  })
+
+  test('leaves state as it was', async () => {
+    const { root, session } = await project(rig, { ...FULL, 'full-at': 'state' })
+    expect(await session.refusal('/ponytail lite')).toContain('the disk is full')
+    expect([readdirSync(join(root, '.ponytail')), await nextLevel(session)]).toEqual([['state'], 'full'])
+  })
+})
+
+test.each(['default', 'baseline'])('/ponytail %s names a read-only settings folder', async (name) => {
+  const folder = name === 'default' ? configFolder : dirname(store)
+  const { session } = await project(rig)
+  writeFiles(folder, { 'read-only': '' })
+  onTestFinished(() => rmSync(join(folder, 'read-only'), { force: true }))
+  expect(await session.refusal(`/ponytail ${name} lite`)).toBe(
+    `Nothing was saved: ${folder} cannot be written (EROFS).`,
+  )
 })

@@ -2,8 +2,11 @@ import {
   boot,
   evaluate,
   type Home,
-  prefixChanges,
+  cacheBreaks,
+  currentSystem,
   probe,
+  type ModelRequest,
+  rendered,
   type Rig,
   runHeadless,
   transcript,
@@ -12,6 +15,7 @@ import {
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { packagedRoot } from '../src/rules/packaged.ts'
 import {
+  FULL,
   rulesIn,
   levelIn,
   nextLevel,
@@ -29,35 +33,79 @@ type Layer = Parameters<Home['patch']>[0]
 
 let rig: Rig
 beforeAll(async () => {
-  rig = await boot({ plugins: ['ponytail-rules'] })
+  rig = await boot({ plugins: ['ponytail-rules'], rows: [probe] })
 })
 afterAll(() => rig.stop())
 
-const FULL = { '.ponytail/state': 'full\n' }
 const OTHER_PORT = { id: 'other-port', name: new URL('fixtures/other-port.ts', import.meta.url) }
-const restartWith = (layer: Layer) => rig.restart({ meanwhile: () => rig.home.patch(layer) })
 const isLoaded = () => evaluate(rig, (ctx) => ctx.get('leanPonytail') !== undefined)
 
 const patchUntil = (layer: Layer, ask: () => Promise<unknown>, answer: unknown) =>
-  rig.patchUntil(layer, async () => (await ask()) === answer)
+  rig.patchUntil(
+    { ...layer, rows: [probe, ...(layer.rows ?? [])] },
+    async () => (await ask().catch(() => {})) === answer,
+  )
 
-test('a restart keeps own levels and sends nothing again', async () => {
+/** Changes the config of the running host. */
+async function configure(config: object, others: Layer = {}) {
+  await patchUntil({ ...others, disable: ['ponytail-rules'] }, isLoaded, false)
+  await patchUntil({ ...others, config: { 'ponytail-rules': config } }, isLoaded, true)
+}
+
+test('a restart on another port keeps own levels and opt-ins, and sends nothing again', async () => {
   const [inside, outside, cleared] = [await project(rig, FULL), await project(rig), await project(rig, FULL)]
+  const bare = await project(rig, { '.ponytail/.gitkeep': '' })
+  await nextRequest(bare.session)
   await inside.session.command('/ponytail lite --session')
   await outside.session.command('/ponytail baseline ultra')
   await outside.session.say('stop ponytail')
   await cleared.session.say('normal mode')
   writeFiles(cleared.root, FULL)
-  const minimal = await project(rig, FULL, { agentPreset: 'minimal' })
-  await nextRequest(minimal.session)
   const before = await nextRequest(inside.session)
 
-  await rig.restart()
+  await rig.restart({
+    newPort: true,
+    meanwhile: () => writeFiles(bare.root, { '.ponytail/skills/report/manifest.yaml': 'name: report' }),
+  })
   const after = await nextRequest(inside.session)
-  expect([levelIn(after), timesSent(after), prefixChanges([before, after])]).toEqual(['lite', 1, 0])
-  expect([await nextLevel(outside.session), await nextLevel(cleared.session)]).toEqual(['off', 'full'])
-  expect(timesSent(await nextRequest(minimal.session))).toBe(1)
-  expect(await nextLevel((await project(rig)).session)).toBe('ultra')
+  expect([levelIn(after), timesSent(after), cacheBreaks([before, after])]).toEqual(['lite', 1, 0])
+  const sessions = [outside, cleared, bare, await project(rig)].map(({ session }) => session)
+  expect(await Promise.all(sessions.map(nextLevel))).toEqual(['off', 'full', 'full', 'ultra'])
+})
+
+test('switched off in Plugins it adds nothing; switched on again it goes on where it was', async () => {
+  const { root, session } = await project(rig, FULL)
+  await session.command('/ponytail lite --session')
+  const before = await nextRequest(session)
+
+  await rig.switchPlugin('ponytail-rules', false)
+  const fresh = await nextRequest(await rig.open({ cwd: root }))
+  expect([timesSent(fresh), skillsIn(fresh)]).toEqual([0, []])
+  await expect(session.command('/ponytail')).rejects.toThrow('no such command')
+
+  await rig.switchPlugin('ponytail-rules', true)
+  const after = await nextRequest(session)
+  expect([levelIn(after), timesSent(after), cacheBreaks([before, after])]).toEqual(['lite', 1, 0])
+  expect(await session.command('/ponytail')).toContain('lite, from this session')
+  expect(rig.host.complaints()).toEqual([])
+})
+
+test.each([
+  ['sessionProjections', 'register', 'a session has no level of its own'],
+  ['workingDirectory', 'get', 'the project is the folder in which the session was opened'],
+  ['skills', 'registerProvider', 'the skills are not listed'],
+])('status says what a host without %s.%s costs', async (service, member, cost) => {
+  const { session } = await project(rig, FULL)
+  const hide = (isHidden: boolean) =>
+    evaluate(
+      rig,
+      (ctx, [name, key, hidden]) =>
+        void (hidden ? Reflect.set(ctx.get(name), key, null) : Reflect.deleteProperty(ctx.get(name), key)),
+      [service, member, isHidden] as const,
+    )
+  await hide(true)
+  const status = await session.command('/ponytail').finally(() => hide(false))
+  expect(status).toContain(`This DSH lacks ${service}.${member}, so ${cost}`)
 })
 
 describe('with every option changed', () => {
@@ -67,7 +115,7 @@ describe('with every option changed', () => {
     payload: 'rules',
     skills: false,
     commandName: 'lazy',
-    contextOrder: -500,
+    contextOrder: -5000,
     defaultMode: 'Lite',
     baseline: 'ultra',
     subagents: false,
@@ -76,7 +124,7 @@ describe('with every option changed', () => {
   const rulesAt = (level: string) => `PONYTAIL MODE ACTIVE — level: ${level}\n\n${read(packagedRoot(), 'AGENTS.md')}`
   beforeAll(() => {
     writeFiles(rig.home.dshHome, { 'dsh-lean/web/ponytail-rules.json': '{ "version": 1 }' })
-    return restartWith({ config: { 'ponytail-rules': config } })
+    return configure(config)
   })
 
   test('the short rules open the system text, with no skills, no warning and none for subagents', async () => {
@@ -86,39 +134,30 @@ describe('with every option changed', () => {
     expect([timesSent(request), timesSent(request, 'Apply them once'), skillsIn(request)]).toEqual([1, 0, []])
     expect(timesSent(await subagentRequest(rig, session))).toBe(0)
     expect(await session.command('/lazy full')).toContain('misses the cache')
-    expect((await nextRequest(session)).system).toContain(rulesAt('full'))
+    expect(currentSystem(await nextRequest(session))).toContain(rulesAt('full'))
   })
 
   test("the row's baseline applies outside projects, and a complete prompt gets a message", async () => {
     const { session } = await project(rig, FULL, { agentPreset: 'minimal' })
     expect((await nextRequest(session)).messages.at(-1)?.text).toBe(rulesAt('ultra'))
+    expect(await session.command('/lazy')).toContain('the rules go in a message')
   })
 })
 
-test('unloaded, it leaves no trace; loaded after a plugin that took its names, it still works and logs it', async () => {
-  await restartWith({ rows: [probe] })
-  const { root, session } = await project(rig, FULL)
-  expect(await nextLevel(session)).toBe('full')
-
-  await patchUntil({ rows: [probe], disable: ['ponytail-rules'] }, isLoaded, false)
-  const request = await nextRequest(session)
-  expect([levelIn(request), skillsIn(request)]).toEqual(['off', []])
-  await expect(session.command('/ponytail')).rejects.toThrow('no such command')
-
-  const rows = [probe, OTHER_PORT]
-  await patchUntil({ rows, disable: ['ponytail-rules'] }, () => session.command('/ponytail'), 'other')
-  await patchUntil({ rows }, isLoaded, true)
-  const shared = await nextRequest(await rig.open({ cwd: root }))
-  expect(transcript(shared)).toContain(upstream.getPonytailInstructions('full'))
+test('loaded after a plugin that took its names, it still works and logs it', async () => {
+  await configure({ placement: 'section' }, { rows: [OTHER_PORT] })
+  const { session } = await project(rig, FULL)
+  expect(await session.command('/ponytail')).toBe('other')
+  expect(rulesIn(await nextRequest(session))).toBe(upstream.getPonytailInstructions('full'))
   expect(rig.host.log()).toContain('ponytail-rules runs without /ponytail')
 })
 
 test('with command: false the rules work; once removed, sessions go on and requests are stock', async () => {
-  await restartWith({ config: { 'ponytail-rules': { command: false } } })
-  const [plain, minimal] = [await project(rig), await project(rig, FULL, { agentPreset: 'minimal' })]
-  await expect(minimal.session.command('/ponytail')).rejects.toThrow('no such command')
-  expect(timesSent(await nextRequest(minimal.session))).toBe(1)
-  await minimal.session.say('stop ponytail')
+  await configure({ command: false })
+  const [plain, { session }] = [await project(rig), await project(rig, FULL)]
+  await expect(session.command('/ponytail')).rejects.toThrow('no such command')
+  expect(timesSent(await nextRequest(session))).toBe(1)
+  await session.say('stop ponytail')
   const installed = (await plain.session.say('compare')).first
 
   await rig.restart({
@@ -127,9 +166,10 @@ test('with command: false the rules work; once removed, sessions go on and reque
       await rig.home.plugin('remove', ['ponytail-rules'])
     },
   })
-  expect(transcript(await nextRequest(minimal.session))).toContain('Ponytail is off for this project.')
+  expect(transcript(await nextRequest(session))).toContain('Ponytail is off for this project.')
   const stock = (await (await rig.open({ cwd: plain.root })).say('compare')).first
-  expect(installed.raw).toBe(stock.raw)
+  const timeless = (request: ModelRequest) => rendered(request).map((text) => text.replace(/\d{4}-\d\d-\d\dT\S+/g, ''))
+  expect(timeless(installed)).toEqual(timeless(stock))
 })
 
 test.each([

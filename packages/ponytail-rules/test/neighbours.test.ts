@@ -1,6 +1,16 @@
 import { boot, type Rig } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { levelIn, nextLevel, nextRequest, PACKAGED_SKILLS, project, read, skillsIn, timesSent } from './support.ts'
+import {
+  FULL,
+  levelIn,
+  nextLevel,
+  nextRequest,
+  PACKAGED_SKILLS,
+  project,
+  read,
+  skillsIn,
+  timesSent,
+} from './support.ts'
 
 const config = { 'max-compact': { ponytailDefault: 'lite' } }
 
@@ -9,8 +19,6 @@ beforeAll(async () => {
   rig = await boot({ plugins: ['ponytail-rules', 'max-compact', 'anchored-standard'], config })
 })
 afterAll(() => rig.stop())
-
-const FULL = { '.ponytail/state': 'full\n' }
 
 test('an anchored opening gets nothing, and the next request everything', async () => {
   const { session } = await project(rig, FULL, { agentPreset: 'anchored-standard' })

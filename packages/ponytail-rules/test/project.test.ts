@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { boot, prefixOf, type Rig, transcript, writeFiles } from '@dsh-lean/testkit'
+import { boot, cacheBreaks, prefixOf, type Rig, transcript, writeFiles } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { packagedRoot } from '../src/rules/packaged.ts'
 import {
+  cd,
+  FULL,
   rulesIn,
   levelIn,
   nextLevel,
@@ -23,7 +25,6 @@ beforeAll(async () => {
 })
 afterAll(() => rig.stop())
 
-const FULL = { '.ponytail/state': 'full\n' }
 const MANIFEST = { 'app/.ponytail/skills/report/manifest.yaml': 'name: report' }
 
 describe('opting in', () => {
@@ -88,6 +89,21 @@ describe('opting in', () => {
     expect(await session.command('/ponytail init --vendor')).toContain('Added: nothing')
   })
 
+  test('whichever vendored rules file is edited is used, and status says so if both are', async () => {
+    const { root, session } = await project(rig)
+    await session.command('/ponytail init --vendor')
+    writeFiles(root, { '.ponytail/rules.md': `${read(root, '.ponytail/rules.md')}\nNever add a class.` })
+    const request = await nextRequest(session)
+    expect([rulesIn(request).endsWith('Never add a class.'), skillsIn(request)]).toEqual([
+      true,
+      PACKAGED_SKILLS.slice(1),
+    ])
+
+    writeFiles(root, { '.ponytail/skills/ponytail/SKILL.md': skillText('ponytail') })
+    expect(rulesIn(await nextRequest(session))).toContain('Body of ponytail.')
+    expect(await session.command('/ponytail')).toMatch(/^skipped: .*rules\.md: .*SKILL\.md holds rules too/m)
+  })
+
   test("init --vendor does not displace a project's own rules", async () => {
     const { root, session } = await project(rig, { '.ponytail/rules.md': 'Own rules.' })
     await session.command('/ponytail init --vendor')
@@ -96,13 +112,90 @@ describe('opting in', () => {
   })
 })
 
+describe('a skill never changes the level', () => {
+  const skill = (path: string) => ({ [`.ponytail/skills/${path}`]: skillText('added') })
+
+  describe.each(['one/manifest.yaml', 'two/SKILL.md', 'group/three/SKILL.md'])('%s', (path) => {
+    test.each([
+      ['full', 'opted in by mkdir'],
+      ['off', 'with no folder'],
+    ])('leaves it %s in a project %s', async (level) => {
+      const { root, session } = await project(rig)
+      if (level === 'full') mkdirSync(join(root, '.ponytail'))
+      // A command is all that happens before `/skills init` writes.
+      await session.command('/ponytail help')
+      writeFiles(root, skill(path))
+      expect(await nextLevel(session)).toBe(level)
+      rmSync(join(root, '.ponytail/skills'), { recursive: true })
+      expect(await nextLevel(session)).toBe(level)
+    })
+  })
+
+  test('when the last one is deleted; init, or a new folder, opts in', async () => {
+    const { root, session } = await project(rig, skill('one/manifest.yaml'))
+    expect(await session.command('/ponytail')).toContain('skills alone do not opt in; /ponytail init does')
+    rmSync(join(root, '.ponytail/skills/one'), { recursive: true })
+    expect(await nextLevel(session)).toBe('off')
+    await session.command('/ponytail init')
+    expect(await nextLevel(session)).toBe('full')
+    rmSync(join(root, '.ponytail'), { recursive: true })
+    mkdirSync(join(root, '.ponytail'))
+    expect(await nextLevel(session)).toBe('full')
+  })
+
+  test('when one with a manifest, or a group, joins plain ones', async () => {
+    const { root, session } = await project(rig, { '.ponytail/skills/zeta/SKILL.md': skillText('zeta') })
+    expect(await nextLevel(session)).toBe('full')
+    writeFiles(root, { ...skill('one/manifest.yaml'), ...skill('group/three/SKILL.md') })
+    const request = await nextRequest(session)
+    expect([levelIn(request), skillsIn(request)]).toEqual(['full', [...PACKAGED_SKILLS, 'zeta']])
+    expect(await session.command('/ponytail')).not.toContain('skipped')
+  })
+})
+
+describe('a change of directory', () => {
+  test.each(['pro', 'flash'] as const)('inside the project sends nothing again on %s', async (model) => {
+    const { session } = await project(rig, { ...FULL, 'a/b/c/main.js': '' }, { model })
+    const { requests, last } = await session.say(`walk on ${model}`, ['a', 'b', 'c'].map(cd))
+    expect(transcript(last)).toContain(join('a', 'b', 'c').replaceAll('\\', '\\\\'))
+    expect([timesSent(last), timesSent(last, '<available_skills>'), cacheBreaks(requests)]).toEqual([1, 1, 0])
+  })
+
+  test('takes rules, skills, chip, state and init along', async () => {
+    const other = { 'other/.ponytail/state': 'ultra', 'other/.ponytail/skills/zeta/SKILL.md': skillText('zeta') }
+    const { root, session } = await project(
+      rig,
+      { 'own/.ponytail/state': 'lite', ...other, 'bare/x': '' },
+      { cwd: 'own' },
+    )
+    const chip = () => rig.host.api.rpc('dsh-lean/ponytail-rules/chip', session.id)
+
+    const moved = await session.say('to the other', [cd('../other')])
+    expect([moved.requests.map(levelIn), skillsIn(moved.last)]).toEqual([
+      ['lite', 'ultra'],
+      [...PACKAGED_SKILLS, 'zeta'],
+    ])
+    expect(await chip()).toMatchObject({ level: 'ultra' })
+    await session.say('stop ponytail')
+    expect(['own', 'other'].map((name) => read(root, name, '.ponytail/state'))).toEqual(['lite', 'off\n'])
+
+    await session.say('to the bare one', [cd('../bare')])
+    expect(await chip()).toBeNull()
+    await session.command('/ponytail init')
+    expect([read(root, 'bare/.ponytail/state'), await nextLevel(session)]).toEqual(['full\n', 'full'])
+
+    // The host still holds the list that it made on the first visit.
+    writeFiles(root, { 'own/.ponytail/skills/alpha/SKILL.md': skillText('alpha') })
+    expect(skillsIn((await session.say('and back', [cd('../own')])).last)).toEqual(['alpha', ...PACKAGED_SKILLS])
+  })
+})
+
 describe('the rules', () => {
   test.each(['lite', 'full', 'ultra'])("at %s are upstream's, byte for byte, and are sent once", async (level) => {
     const { session } = await project(rig, { '.ponytail/state': level })
     await session.say(`read at ${level}`, [{ tool: 'read', args: { file_path: 'main.js' } }])
     const request = await nextRequest(session)
-    const context = rulesIn(request)
-    expect(context.slice(context.indexOf('PONYTAIL MODE'))).toBe(upstream.getPonytailInstructions(level))
+    expect(rulesIn(request)).toBe(upstream.getPonytailInstructions(level))
     expect([timesSent(request), request.system.includes('PONYTAIL')]).toEqual([1, false])
   })
 
@@ -145,9 +238,8 @@ describe('the rules', () => {
     expect(rulesIn(await nextRequest(session))).toContain('Body of ponytail.')
   })
 
-  test('go in a message under the minimal preset, once for each change', async () => {
+  test('reach the minimal preset too, once for each change', async () => {
     const { session } = await project(rig, FULL, { agentPreset: 'minimal' })
-    expect(await session.command('/ponytail')).toContain('the rules go in a message')
     const news = []
     for (const level of ['full', 'full', 'lite', 'full', 'off', 'off']) {
       await session.command(`/ponytail ${level}`)
@@ -155,7 +247,15 @@ describe('the rules', () => {
     }
     const [full, lite] = ['full', 'lite'].map((level) => upstream.getPonytailInstructions(level))
     const nothing = expect.stringMatching(/^message \d+$/)
-    expect(news).toEqual([full, nothing, lite, full, expect.stringContaining('PONYTAIL MODE OFF'), nothing])
+    const replacing = (rules?: string) => `This replaces what earlier messages said about Ponytail.\n\n${rules}`
+    expect(news).toEqual([
+      full,
+      nothing,
+      replacing(lite),
+      replacing(full),
+      expect.stringContaining('PONYTAIL MODE OFF'),
+      nothing,
+    ])
   })
 
   test('get one warning when instruction files carry them too', async () => {
@@ -167,7 +267,7 @@ describe('the rules', () => {
     writeFiles(root, { 'p/CLAUDE.md': copy, 'p/a/AGENTS.local.md': 'You are a lazy\r\nsenior developer.' })
     const request = await nextRequest(session)
     expect(rulesIn(request)).toContain(upstream.getPonytailInstructions('full'))
-    expect(timesSent(request, 'Apply them once')).toBe(1)
+    expect([timesSent(request), timesSent(await nextRequest(session), 'Apply them once')]).toEqual([1, 1])
     expect((await session.command('/ponytail')).match(/(?<=^duplicate: ).*/gm)).toEqual([
       join(root, 'p/CLAUDE.md'),
       join(root, 'p/a/AGENTS.local.md'),

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { type ModelRequest, type Rig, type Session, transcript, writeFiles } from '@dsh-lean/testkit'
+import { vi } from 'vitest'
 import { packagedRoot } from '../src/rules/packaged.ts'
 
 const load = (name: string) => createRequire(import.meta.url)(join(packagedRoot(), 'hooks', name))
@@ -15,6 +16,10 @@ export const upstream: {
 
 export const PACKAGED_SKILLS = ['', '-audit', '-debt', '-gain', '-help', '-review'].map((end) => `ponytail${end}`)
 
+export const FULL = { '.ponytail/state': 'full\n' }
+
+export const cd = (path: string) => ({ tool: 'working_directory', args: { cd: path } })
+
 export function skillText(name: string, description = `About ${name}`, extra = '', body = `Body of ${name}.`): string {
   return `---\nname: ${name}\ndescription: ${description}\n${extra}---\n\n${body}\n`
 }
@@ -27,11 +32,11 @@ export function read(...path: string[]): string {
 export async function project(
   rig: Rig,
   files: Record<string, string | Uint8Array> = {},
-  { cwd = '', agentPreset }: { cwd?: string; agentPreset?: string } = {},
+  { cwd = '', ...options }: Parameters<Rig['open']>[0] = {},
 ): Promise<{ root: string; session: Session }> {
   const root = mkdtempSync(join(rig.home.workspace, 'project-'))
   writeFiles(root, { ...files, [join(cwd, 'main.js')]: '' })
-  return { root, session: await rig.open({ cwd: join(root, cwd), agentPreset }) }
+  return { root, session: await rig.open({ cwd: join(root, cwd), ...options }) }
 }
 
 /** The newest message that gives or withdraws the rules. */
@@ -69,8 +74,6 @@ export async function subagentRequest(
   { prompt = `task ${(turns += 1)}`, tool = 'subagent' } = {},
 ): Promise<ModelRequest> {
   const seen = rig.model.on(prompt, ['finished'])
-  const args = { description: 'help', prompt, run_in_background: false }
-  const { results } = await session.say(`delegate ${(turns += 1)}`, [{ tool, args }])
-  if (!seen[0]) throw new Error(`no subagent ran: ${results.join()}`)
-  return seen[0]
+  await session.say(`delegate ${(turns += 1)}`, [{ tool, args: { description: 'help', prompt } }])
+  return vi.waitUntil(() => seen[0], { timeout: 30_000, interval: 20 })
 }

@@ -1,11 +1,12 @@
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { isTask } from '../src/commands/task.ts'
 import { Config } from '../src/config.ts'
 import { isStopMessage } from '../src/level/session.ts'
 import { configPath } from '../src/level/upstream.ts'
-import { payloadOf } from '../src/rules/payload.ts'
 import { pollInRotation } from '../src/poll.ts'
+import { payloadOf } from '../src/rules/payload.ts'
 import { read, upstream } from './support.ts'
 
 test("any body is filtered as upstream's builder filters it", async () => {
@@ -54,6 +55,33 @@ test.each([
   '正常模式下报错',
   '',
 ])('%j is not a stop phrase', (text) => expect(stops(text)).toBe(false))
+
+const SUBCOMMANDS = 'help status off lite full ultra on init default baseline skills review'.split(' ')
+
+test.each([
+  'fix it',
+  'refactor',
+  '写一个解析器',
+  'full rewrite of the parser',
+  'help me sort this',
+  'review main.js',
+  'add --force',
+  '- one\n- two',
+])('%j is a task', (input) => expect(isTask(input, SUBCOMMANDS)).toBe(true))
+
+test.each([
+  '',
+  ' Ultra ',
+  'ulta',
+  'ulta --session',
+  'lite --sesion',
+  'lite session',
+  'defualt lite',
+  'default loud',
+  'help init',
+  '--help',
+  'review',
+])('%j is a subcommand, or a slip for one', (input) => expect(isTask(input, SUBCOMMANDS)).toBe(false))
 
 test("upstream's config.json is where upstream looks for it", () => {
   const file = (...folder: string[]) => join(...folder, 'ponytail', 'config.json')

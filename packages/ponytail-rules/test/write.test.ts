@@ -2,7 +2,8 @@ import { chmodSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } f
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { writeFiles } from '@dsh-lean/testkit'
-import { afterEach, beforeEach, expect, test } from 'vitest'
+import { afterEach, beforeEach, describe, expect, test } from 'vitest'
+import { saveDefaultMode } from '../src/level/upstream.ts'
 import { addMissing, packagedFiles, writeState } from '../src/project/write.ts'
 import { read } from './support.ts'
 
@@ -16,20 +17,37 @@ afterEach(() => rmSync(root, { recursive: true }))
 
 const NOBODY = 65_534
 
-test.runIf(process.platform !== 'win32')('a read-only project gets a clear error and keeps its state', () => {
-  writeFiles(folder, { state: 'full\n' })
+/** Permissions do not bind root, so this process gives that up while `work` runs. */
+async function whileReadOnly(work: () => unknown) {
   chmodSync(root, 0o755)
   chmodSync(folder, 0o555)
-  // Permissions do not bind root, so this process gives that up for one call.
   const isRoot = process.geteuid?.() === 0
   if (isRoot) process.seteuid?.(NOBODY)
   try {
-    expect(() => writeState(folder, 'lite')).toThrow(`Cannot write ${join(folder, 'state')}: the project is read-only.`)
+    await work()
   } finally {
     if (isRoot) process.seteuid?.(0)
     chmodSync(folder, 0o755)
   }
-  expect([readdirSync(folder), read(folder, 'state')]).toEqual([['state'], 'full\n'])
+}
+
+describe.runIf(process.platform !== 'win32')('a read-only folder', () => {
+  test('of a project gets a clear error and keeps its state', async () => {
+    writeFiles(folder, { state: 'full\n' })
+    await expect(whileReadOnly(() => writeState(folder, 'lite'))).rejects.toThrow(
+      `Cannot write ${join(folder, 'state')}: the project is read-only.`,
+    )
+    expect([readdirSync(folder), read(folder, 'state')]).toEqual([['state'], 'full\n'])
+  })
+
+  test('of settings is not taken for a busy lock', async () => {
+    const path = join(folder, 'config.json')
+    await saveDefaultMode(path, 'full')
+    await expect(whileReadOnly(() => saveDefaultMode(path, 'lite'))).rejects.toThrow(
+      `Nothing was saved: ${folder} cannot be written (EACCES).`,
+    )
+    expect(JSON.parse(read(path))).toEqual({ defaultMode: 'full' })
+  })
 })
 
 test('a failed write leaves no draft behind', () => {

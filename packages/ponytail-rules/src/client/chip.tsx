@@ -1,4 +1,11 @@
-import { addStyles, type ClientContext, type ComposerProps, mountAtComposer, useRpc, useSay } from '@dsh-lean/core/internal/client'
+import {
+  addStyles,
+  type ClientContext,
+  type ComposerProps,
+  mountAtComposer,
+  useRpc,
+  useSay,
+} from '@dsh-lean/core/internal/client'
 import { useEffect, useState } from 'react'
 import type { Chip } from '../chip.ts'
 import { messages } from '../locales/index.ts'
@@ -53,9 +60,7 @@ export function mountChip(ctx: ClientContext): void {
       ctx.connection.rpc.call('/api', 'commands/execute', { args }).catch(() => {})
     }
     const options = (flag: string) =>
-      LEVELS.map((level) => (
-        <option key={level} value={level + flag}>{`${level} · ${say(messages[level])}`}</option>
-      ))
+      LEVELS.map((level) => <option key={level} value={level + flag}>{`${level} · ${say(messages[level])}`}</option>)
     const current = chip.isOwnLevel || !chip.inProject ? `${chip.level} --session` : chip.level
 
     return (

@@ -1,4 +1,14 @@
-import { Blocks, Card, CLIENT_SERVICES, type ClientContext, mountCommandCard, mountNoteView, mountSettingsForm, type NoteViewProps, useSay } from '@dsh-lean/core/internal/client'
+import {
+  Blocks,
+  Card,
+  CLIENT_SERVICES,
+  type ClientContext,
+  mountCommandCard,
+  mountNoteView,
+  mountSettingsForm,
+  type NoteViewProps,
+  useSay,
+} from '@dsh-lean/core/internal/client'
 import { messages } from '../locales/index.ts'
 import { PLUGIN, STOP_NOTE } from '../names.ts'
 import { mountChip, useCommand } from './chip.tsx'

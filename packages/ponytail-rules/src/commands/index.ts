@@ -1,4 +1,14 @@
-import { type Args, type CommandCall, type HostCheck, type PonytailService, registerCommand, type Report, type Subcommand, type Text, UserError } from '@dsh-lean/core/internal'
+import {
+  type Args,
+  type CommandCall,
+  type HostCheck,
+  type PonytailService,
+  registerCommand,
+  type Report,
+  type Subcommand,
+  type Text,
+  UserError,
+} from '@dsh-lean/core/internal'
 import { type Level, requireLevel } from '../level/levels.ts'
 import { messages } from '../locales/index.ts'
 import { LEVELS, PLUGIN } from '../names.ts'

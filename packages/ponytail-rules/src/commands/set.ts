@@ -1,5 +1,14 @@
 import { join } from 'node:path'
-import { type Agent, type Block, hasWebUi, hostHas, joinText, muted, type Report, UserError } from '@dsh-lean/core/internal'
+import {
+  type Agent,
+  type Block,
+  hasWebUi,
+  hostHas,
+  joinText,
+  muted,
+  type Report,
+  UserError,
+} from '@dsh-lean/core/internal'
 import { chooseLevel } from '../level/defaults.ts'
 import type { Level } from '../level/levels.ts'
 import { messages } from '../locales/index.ts'

@@ -1,4 +1,16 @@
-import { type Agent, type Block, estimateTokens, type HostCheck, hostHas, isWithin, joinText, muted, type Report, type Text, warning } from '@dsh-lean/core/internal'
+import {
+  type Agent,
+  type Block,
+  estimateTokens,
+  type HostCheck,
+  hostHas,
+  isWithin,
+  joinText,
+  muted,
+  type Report,
+  type Text,
+  warning,
+} from '@dsh-lean/core/internal'
 import { chooseLevel, type ChosenLevel } from '../level/defaults.ts'
 import { messages } from '../locales/index.ts'
 import type { Ponytail, View } from '../ponytail.ts'

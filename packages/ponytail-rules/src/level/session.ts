@@ -1,4 +1,15 @@
-import { type Agent, type Context, hostHas, isSubagent, noteTopics, parentOf, projectSession, type SessionEvent, textOf, type UserMessage } from '@dsh-lean/core/internal'
+import {
+  type Agent,
+  type Context,
+  hostHas,
+  isSubagent,
+  noteTopics,
+  parentOf,
+  projectSession,
+  type SessionEvent,
+  textOf,
+  type UserMessage,
+} from '@dsh-lean/core/internal'
 import { PLUGIN, STOP_NOTE } from '../names.ts'
 import { asLevel, type Level } from './levels.ts'
 

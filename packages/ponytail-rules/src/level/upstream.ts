@@ -1,7 +1,18 @@
 import { statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { causeOf, type FileState, isRecord, joinText, sharedMessages, textOfError, UserError, watchFile, withLock, writeAtomic } from '@dsh-lean/core/internal'
+import {
+  causeOf,
+  type FileState,
+  isRecord,
+  joinText,
+  sharedMessages,
+  textOfError,
+  UserError,
+  watchFile,
+  withLock,
+  writeAtomic,
+} from '@dsh-lean/core/internal'
 import { messages } from '../locales/index.ts'
 import { type Level, requireLevel } from './levels.ts'
 

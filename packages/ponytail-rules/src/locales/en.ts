@@ -14,7 +14,8 @@ export const en = {
   howToReview: 'Send /ponytail-review while the level is not off.',
   notAnOption: (word: string, flag: string): string => `"${word}" is not an option here; ${flag} is.`,
   taskSent: (level: string): string => `The task was sent, at level ${level}.`,
-  taskSentWhileOff: (command: string): string => `The task was sent, but Ponytail is off. ${command} on switches it on.`,
+  taskSentWhileOff: (command: string): string =>
+    `The task was sent, but Ponytail is off. ${command} on switches it on.`,
 
   // The levels
   off: 'No rules and no skills',
@@ -46,12 +47,16 @@ export const en = {
   needsNoFile: (line: string): string => ` ${line} needs no file.`,
   rulesWithdrawn: 'The next request withdraws the rules.',
   rulesAdded: (tokens: string): string => `The next request carries the rules, about ${tokens} tokens.`,
-  rulesAndSkillsAdded: (tokens: string): string => `The next request carries the rules, about ${tokens} tokens, and the skill list.`,
+  rulesAndSkillsAdded: (tokens: string): string =>
+    `The next request carries the rules, about ${tokens} tokens, and the skill list.`,
   cacheHits: ' The cache still hits.',
-  systemTextChanges: ' The system text changes: Flash is sent all of it again, and on Pro that request misses the cache.',
-  menuLacksSkills: 'The / menu lists the skills once you reload the page. Typing a name, such as /ponytail-review, works now.',
+  systemTextChanges:
+    ' The system text changes: Flash is sent all of it again, and on Pro that request misses the cache.',
+  menuLacksSkills:
+    'The / menu lists the skills once you reload the page. Typing a name, such as /ponytail-review, works now.',
   menuKeepsSkills: 'The / menu may list the skills until you reload the page, but they no longer load.',
-  stateNotSaved: (command: string): string => `The project's state file could not be written. ${command} off tells why.`,
+  stateNotSaved: (command: string): string =>
+    `The project's state file could not be written. ${command} off tells why.`,
   howToResume: (command: string): string => `${command} on switches it back on.`,
   switchedOff: 'Switched off by your message',
 
@@ -72,7 +77,8 @@ export const en = {
   cost: 'Cost',
   packaged: 'packaged',
   noFolder: (name: string, command: string): string => `no ${name} here or above; ${command} init makes one`,
-  notOptedIn: (path: string, command: string): string => `${path} has no state or rules, and skills alone do not opt in; ${command} init does`,
+  notOptedIn: (path: string, command: string): string =>
+    `${path} has no state or rules, and skills alone do not opt in; ${command} init does`,
   skillsDisabled: 'none: the config has skills: false',
   skillsUnavailable: 'none: this DSH cannot list them',
   skillsWhileOff: 'none while the level is off',
@@ -80,7 +86,8 @@ export const en = {
   tokens: (rules: string, skills: string): string => `about ${rules} tokens of rules and ${skills} of skill list`,
   afterOpening: 'The rules follow the anchored opening request.',
   sentAsMessage: "This session's prompt takes no section of ours, so the rules go in a message.",
-  sectionHidden: (name: string): string => `The rules are not reaching the model: another plugin hides or replaces the section "${name}".`,
+  sectionHidden: (name: string): string =>
+    `The rules are not reaching the model: another plugin hides or replaces the section "${name}".`,
   duplicate: (path: string): string => `duplicate: ${path}`,
   skipped: (problem: string): string => `skipped: ${problem}`,
   more: (count: number): string => `… and ${count} more`,

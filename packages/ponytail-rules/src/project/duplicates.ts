@@ -18,7 +18,9 @@ const ANY_MARKER = new RegExp(MARKERS.join('|').replaceAll(' ', String.raw`\s+`)
 
 /** Returns the function that lists the instruction files from `project` down to `cwd` that hold the rules. */
 export function openDuplicates(): (project: string, cwd: string, scan: Scan) => string[] {
-  const watchers = rememberRecent(MAX_WATCHED, (cwd: string) => rememberLast((project: string) => watchBetween(project, cwd)))
+  const watchers = rememberRecent(MAX_WATCHED, (cwd: string) =>
+    rememberLast((project: string) => watchBetween(project, cwd)),
+  )
   return (project, cwd, scan) => watchers(cwd)(project)(scan)
 }
 

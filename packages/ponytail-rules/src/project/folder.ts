@@ -1,7 +1,16 @@
 import { type Stats, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { ancestry, type Context, type FileState, realPath, rememberLast, rememberRecent, UserError, watchFile } from '@dsh-lean/core/internal'
+import {
+  ancestry,
+  type Context,
+  type FileState,
+  realPath,
+  rememberLast,
+  rememberRecent,
+  UserError,
+  watchFile,
+} from '@dsh-lean/core/internal'
 import type { Options } from '../config.ts'
 import { type Level, requireLevel } from '../level/levels.ts'
 import { messages } from '../locales/index.ts'

@@ -28,13 +28,17 @@ export function addMissing(folder: string, files: ReadonlyMap<string, string | U
   try {
     for (const [name, content] of missing) {
       writeInside(folder, name, (path) => {
-        created.push(...ancestry(path).filter((part) => part.startsWith(folder) && !entryAt(part)).slice(-1))
+        created.push(
+          ...ancestry(path)
+            .filter((part) => part.startsWith(folder) && !entryAt(part))
+            .slice(-1),
+        )
         mkdirSync(dirname(path), { recursive: true })
         writeFileSync(path, content, { flag: 'wx' })
       })
     }
   } catch (error) {
-    for (const path of created.filter(entryAt)) rmSync(path, { recursive: true })
+    for (const path of created) if (entryAt(path)) rmSync(path, { recursive: true })
     throw error
   }
   return missing.map(([name]) => name)
@@ -59,7 +63,9 @@ function writeInside(folder: string, name: string, write: (path: string) => void
   try {
     write(path)
   } catch (error) {
-    throw new UserError(messages.cannotWrite(path, CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? causeOf(error)))
+    throw new UserError(
+      messages.cannotWrite(path, CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? causeOf(error)),
+    )
   }
 }
 

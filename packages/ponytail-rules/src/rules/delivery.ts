@@ -1,7 +1,17 @@
 // The rules travel in a message of their own. The host's runtime context would not do: it is sent whole again
 // whenever any part of it changes, as at each change of directory.
 import { createHash } from 'node:crypto'
-import { type Agent, assemblePrompt, causeOf, contain, hostHas, logWarning, type Note, openNotes, resolveVariables } from '@dsh-lean/core/internal'
+import {
+  type Agent,
+  assemblePrompt,
+  causeOf,
+  contain,
+  hostHas,
+  logWarning,
+  type Note,
+  openNotes,
+  resolveVariables,
+} from '@dsh-lean/core/internal'
 import { PLUGIN } from '../names.ts'
 import type { Ponytail, View } from '../ponytail.ts'
 import { HEADING } from './payload.ts'
@@ -71,7 +81,10 @@ function addSection(ponytail: Ponytail): boolean {
   const { ctx, options } = ponytail
   const added = contain(ctx, () => {
     // The host never scans a variable's value for `{{ }}`.
-    ctx.systemPrompt.variable(VARIABLE, ({ agent }) => contain(ctx, () => agent && rulesOf(ponytail.viewOf(agent, 'some'))) ?? '')
+    ctx.systemPrompt.variable(
+      VARIABLE,
+      ({ agent }) => contain(ctx, () => agent && rulesOf(ponytail.viewOf(agent, 'some'))) ?? '',
+    )
     return ctx.systemPrompt.section({ name: options.contextName, order: options.contextOrder, text: `{{${VARIABLE}}}` })
   })
   return added !== undefined

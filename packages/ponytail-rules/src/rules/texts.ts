@@ -1,10 +1,19 @@
 import { dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { type FileState, inLocale, isWithin, realPath, rememberLast, type Text, UserError, watchFile } from '@dsh-lean/core/internal'
+import {
+  type FileState,
+  inLocale,
+  isWithin,
+  realPath,
+  rememberLast,
+  type Text,
+  UserError,
+  watchFile,
+} from '@dsh-lean/core/internal'
 import type { Options } from '../config.ts'
 import { messages } from '../locales/index.ts'
-import { MAX_TEXT_BYTES, type SkillFile, type SkillFiles, watchSkills } from '../skills/files.ts'
 import type { Scan } from '../poll.ts'
+import { MAX_TEXT_BYTES, type SkillFile, type SkillFiles, watchSkills } from '../skills/files.ts'
 import { type Rules, rulesFromSkill, rulesFromText } from './payload.ts'
 
 /** The name of the skill whose body is the rules. */
@@ -24,8 +33,7 @@ export function watchTexts(folder: string, rulesName: string): (scan: Scan) => T
   const skill = watchFile(skillPath, MAX_TEXT_BYTES, (text) => rulesFromSkill(skillPath, text))
   const rules = watchFile(rulesPath, MAX_TEXT_BYTES, (text) => {
     // A cloned repository could otherwise have any file on the machine sent to the model.
-    if (!isWithin(realPath(dirname(folder)), realPath(rulesPath)))
-      throw new UserError(messages.linksOutside)
+    if (!isWithin(realPath(dirname(folder)), realPath(rulesPath))) throw new UserError(messages.linksOutside)
     return rulesFromText(rulesPath, text)
   })
   const skills = watchSkills(join(folder, 'skills'))
@@ -56,9 +64,9 @@ export function mergeTexts(payload: Options['payload'], packaged: Texts, own?: T
   const [edited, alsoEdited] = rulesIn(own).filter(isEdited)
 
   // Beside edited rules, Ponytail's own main skill would be a second, different set.
-  const hidesMainSkill = edited !== undefined && !isEdited(own?.skill.value)
-  const skills = [...packaged.skills.found, ...(own?.skills.found ?? [])].filter(
-    ({ name }) => !(hidesMainSkill && name === MAIN_SKILL),
+  const hidden = edited ? [packaged, own].map((texts) => texts?.skill.value).filter((rules) => !isEdited(rules)) : []
+  const skills = [...packaged.skills.found, ...(own?.skills.found ?? [])].filter(({ path }) =>
+    hidden.every((rules) => rules?.path !== path),
   )
   const problems = [own, packaged].flatMap((texts) =>
     texts ? [texts.skill.problemText ?? [], texts.rules.problemText ?? [], texts.skills.problems].flat() : [],
@@ -66,7 +74,9 @@ export function mergeTexts(payload: Options['payload'], packaged: Texts, own?: T
   if (edited && alsoEdited) problems.push(messages.otherRulesWin(alsoEdited.path, edited.path))
   return {
     rules: edited ?? rulesIn(own)[0] ?? rulesIn(packaged)[0],
-    skills: [...new Map(skills.map((skill) => [skill.name, skill])).values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
+    skills: [...new Map(skills.map((skill) => [skill.name, skill])).values()].sort((a, b) =>
+      a.name < b.name ? -1 : 1,
+    ),
     // A faulty main skill is met twice: as the rules and as a skill.
     problems: [...new Map(problems.map((problem) => [inLocale(problem, 'en'), problem])).values()],
   }

@@ -48,18 +48,25 @@ export interface ToolBlock {
   subCalls?: readonly ToolBlock[]
 }
 
-/** A row of the chat. A `context` is a message that the user did not type, such as a plugin's note. */
+/** A row of the chat. */
 export type ChatNode = { key: string } & (
   | { kind: 'command'; data: CommandNode }
   | { kind: 'tool-call'; data: { root: ToolBlock } }
-  | { kind: 'context'; data: { source: NoteSource } }
   | { kind: 'other' }
 )
+
+/** A message that the user did not type, such as a plugin's note. The chat has no row for it. */
+interface ContextMessage {
+  source: NoteSource
+}
 
 interface Chat {
   legacy: { nodes: readonly (CommandNode | { kind: 'other' })[] }
   locations: { getTurn(turn: number): readonly string[] }
-  nodes: { get(key: string): ChatNode | undefined }
+  nodes: {
+    get(key: string): ChatNode | undefined
+    turnDataSource(turn: number, kind: 'context'): { getSnapshot(): readonly ContextMessage[] }
+  }
 }
 
 type Selector<State> = <Part>(select: (state: State) => Part, isSame?: (a: Part, b: Part) => boolean) => Part
@@ -112,14 +119,15 @@ export function mountAtComposer(
 export function mountAfterTurn(
   ctx: ClientContext,
   id: string,
-  View: ComponentType<{ sessionId: string; nodes: readonly ChatNode[] }>,
+  View: ComponentType<{ sessionId: string; nodes: readonly ChatNode[]; contexts: readonly ContextMessage[] }>,
 ): void {
   function AfterTurn({ sessionId, turn, useChat }: SessionSlotProps & { turn: { turn: number } }) {
     const nodes = useChat(
       (chat) => chat.locations.getTurn(turn.turn).flatMap((key) => chat.nodes.get(key) ?? []),
       (a, b) => a.length === b.length && a.every((node, index) => node === b[index]),
     )
-    return <View sessionId={sessionId} nodes={nodes} />
+    const contexts = useChat((chat) => chat.nodes.turnDataSource(turn.turn, 'context').getSnapshot())
+    return <View sessionId={sessionId} nodes={nodes} contexts={contexts} />
   }
   mountSlot(ctx, { name: 'conversation.chat.turnTail', id: `dsh-lean-${id}` }, AfterTurn)
 }

@@ -10,11 +10,8 @@ export interface NoteViewProps {
 
 /** Tells the user, below the turn, what the notes of `sender` told the model. */
 export function mountNoteView(ctx: ClientContext, sender: string, View: ComponentType<NoteViewProps>): void {
-  mountAfterTurn(ctx, `${sender}-notes`, ({ sessionId, nodes }) => {
-    const notes = nodes.flatMap((node) => {
-      const topics = node.kind === 'context' && noteTopics(node.data.source, sender)
-      return topics ? [topics] : []
-    })
+  mountAfterTurn(ctx, `${sender}-notes`, ({ sessionId, contexts }) => {
+    const notes = contexts.map(({ source }) => noteTopics(source, sender)).filter((topics) => topics !== undefined)
     return notes.length > 0 && <View topics={notes.flat()} sessionId={sessionId} />
   })
 }

@@ -1,7 +1,6 @@
 import {
   boot,
   evaluate,
-  type Home,
   cacheBreaks,
   currentSystem,
   probe,
@@ -22,6 +21,7 @@ import {
   nextRequest,
   project,
   read,
+  saveSettings,
   skillsIn,
   skillText,
   subagentRequest,
@@ -29,28 +29,11 @@ import {
   upstream,
 } from './support.ts'
 
-type Layer = Parameters<Home['patch']>[0]
-
 let rig: Rig
 beforeAll(async () => {
   rig = await boot({ plugins: ['ponytail-rules'], rows: [probe] })
 })
 afterAll(() => rig.stop())
-
-const OTHER_PORT = { id: 'other-port', name: new URL('fixtures/other-port.ts', import.meta.url) }
-const isLoaded = () => evaluate(rig, (ctx) => ctx.get('leanPonytail') !== undefined)
-
-const patchUntil = (layer: Layer, ask: () => Promise<unknown>, answer: unknown) =>
-  rig.patchUntil(
-    { ...layer, rows: [probe, ...(layer.rows ?? [])] },
-    async () => (await ask().catch(() => {})) === answer,
-  )
-
-/** Changes the config of the running host. */
-async function configure(config: object, others: Layer = {}) {
-  await patchUntil({ ...others, disable: ['ponytail-rules'] }, isLoaded, false)
-  await patchUntil({ ...others, config: { 'ponytail-rules': config } }, isLoaded, true)
-}
 
 test('a restart on another port keeps own levels and opt-ins, and sends nothing again', async () => {
   const [inside, outside, cleared] = [await project(rig, FULL), await project(rig), await project(rig, FULL)]
@@ -122,10 +105,8 @@ describe('with every option changed', () => {
     warnOnDuplicateInstructions: false,
   }
   const rulesAt = (level: string) => `PONYTAIL MODE ACTIVE — level: ${level}\n\n${read(packagedRoot(), 'AGENTS.md')}`
-  beforeAll(() => {
-    writeFiles(rig.home.dshHome, { 'dsh-lean/web/ponytail-rules.json': '{ "version": 1 }' })
-    return configure(config)
-  })
+  beforeAll(() => saveSettings(rig, config))
+  afterAll(() => rig.host.api.rpc('dsh-lean/ponytail-rules/reset-settings'))
 
   test('the short rules open the system text, with no skills, no warning and none for subagents', async () => {
     const { session } = await project(rig, { '.lazy/.gitkeep': '', 'AGENTS.md': 'You are a lazy senior developer.' })
@@ -145,7 +126,14 @@ describe('with every option changed', () => {
 })
 
 test('loaded after a plugin that took its names, it still works and logs it', async () => {
-  await configure({ placement: 'section' }, { rows: [OTHER_PORT] })
+  await saveSettings(rig, { placement: 'section' })
+  await rig.switchPlugin('ponytail-rules', false)
+  await evaluate(rig, (ctx) => {
+    const handler = () => ({ kind: 'success' as const, text: 'other' })
+    ctx.get('commands')?.register({ name: 'ponytail', description: 'Other', handler })
+    ctx.get('systemPrompt')?.section({ name: 'ponytail', order: 1, text: '' })
+  })
+  await rig.switchPlugin('ponytail-rules', true)
   const { session } = await project(rig, FULL)
   expect(await session.command('/ponytail')).toBe('other')
   expect(rulesIn(await nextRequest(session))).toBe(upstream.getPonytailInstructions('full'))
@@ -153,9 +141,9 @@ test('loaded after a plugin that took its names, it still works and logs it', as
 })
 
 test('with command: false the rules work; once removed, sessions go on and requests are stock', async () => {
-  await configure({ command: false })
+  await saveSettings(rig, { command: false, commandName: 'lazy', placement: 'context' })
   const [plain, { session }] = [await project(rig), await project(rig, FULL)]
-  await expect(session.command('/ponytail')).rejects.toThrow('no such command')
+  await expect(session.command('/lazy')).rejects.toThrow('no such command')
   expect(timesSent(await nextRequest(session))).toBe(1)
   await session.say('stop ponytail')
   const installed = (await plain.session.say('compare')).first

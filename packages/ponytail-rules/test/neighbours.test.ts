@@ -8,14 +8,14 @@ import {
   PACKAGED_SKILLS,
   project,
   read,
+  saveSettings,
   skillsIn,
   timesSent,
 } from './support.ts'
 
-const config = { 'max-compact': { ponytailDefault: 'lite' } }
-
 let rig: Rig
 beforeAll(async () => {
+  const config = { 'max-compact': { ponytailDefault: 'lite' } }
   rig = await boot({ plugins: ['ponytail-rules', 'max-compact', 'anchored-standard'], config })
 })
 afterAll(() => rig.stop())
@@ -29,7 +29,7 @@ test('an anchored opening gets nothing, and the next request everything', async 
   expect([levelIn(next), timesSent(next), skillsIn(next)]).toEqual(['full', 1, PACKAGED_SKILLS])
 })
 
-test("/mc pt sets a session's level, which a restart keeps; ponytailDefault yields to any baseline set here", async () => {
+test("/mc pt sets a session's level, which a reload keeps; ponytailDefault yields to any baseline set here", async () => {
   const [{ root, session }, outside] = [await project(rig, FULL), await project(rig)]
   await session.command('/mc pt Ultra')
   expect(await session.command('/mc pt')).toMatch(
@@ -39,9 +39,7 @@ test("/mc pt sets a session's level, which a restart keeps; ponytailDefault yiel
   expect(await session.refusal('/mc pt loud')).toContain('"loud" is not a level')
   expect([await nextLevel(session), await nextLevel(outside.session)]).toEqual(['ultra', 'lite'])
 
-  await rig.restart({
-    meanwhile: () => rig.home.patch({ config: { ...config, 'ponytail-rules': { baseline: 'off' } } }),
-  })
+  await saveSettings(rig, { baseline: 'off' })
   expect([await nextLevel(session), read(root, '.ponytail/state')]).toEqual(['ultra', 'full\n'])
   expect(await nextLevel(outside.session)).toBe('off')
   await outside.session.command('/mc pt default full')
@@ -49,7 +47,7 @@ test("/mc pt sets a session's level, which a restart keeps; ponytailDefault yiel
 })
 
 test('rules that max-compact trims or hides are not sent another way, and status tells which', async () => {
-  await rig.restart({ meanwhile: () => rig.home.patch({ config: { 'ponytail-rules': { placement: 'section' } } }) })
+  await saveSettings(rig, { placement: 'section' })
   const { session } = await project(rig, { '.ponytail/rules.md': 'Keep this. Drop that.' })
   await session.command('/mc on')
   await session.command('/mc section trim ponytail "PONYTAIL MODE" "Keep this"')

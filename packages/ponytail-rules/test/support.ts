@@ -57,6 +57,11 @@ export function timesSent(request: ModelRequest, text = 'PONYTAIL MODE ACTIVE'):
   return `${request.system}\n${transcript(request)}`.split(text).length - 1
 }
 
+/** Saves the form on the Plugins page, after which the host has loaded the plugin anew. */
+export function saveSettings(rig: Rig, values: object): Promise<void> {
+  return rig.host.api.rpc('dsh-lean/ponytail-rules/save-settings', values)
+}
+
 let turns = 0
 
 export async function nextRequest(session: Session): Promise<ModelRequest> {

@@ -67,6 +67,11 @@ export function openNotes(
   return sent
 }
 
+/** Logs a note at once. It is for `agent/request`, the last moment before a request is built. */
+export function appendNote(agent: Agent, sender: string, note: Note): void {
+  agent.session.append('user/message', toMessage(sender, note), { surfaceOp: 'append' })
+}
+
 function toMessage(sender: string, { text, summary, topics }: Note): UserMessage {
   const source = { kind: noteKind(sender), form: 'notice', summary, topics } as unknown as UserMessage['source']
   return { id: randomUUID() as UserMessage['id'], role: 'user', content: [{ type: 'text', text }], source }

@@ -37,11 +37,16 @@ export async function repairOldLogs(ctx: Context): Promise<string[]> {
   })
 }
 
-async function repairLog(path: string): Promise<void> {
-  const isCompressed = path.endsWith('.zstd')
+/** The lines of a session's log, compressed or not. */
+export async function readLogLines(path: string): Promise<string[]> {
   const bytes = await readFile(path)
   // What follows the last line end was cut short by a crash, and the host drops it too.
-  const lines = (isCompressed ? decompress(bytes) : bytes).toString().split('\n').slice(0, -1)
+  return (path.endsWith('.zstd') ? decompress(bytes) : bytes).toString().split('\n').slice(0, -1)
+}
+
+async function repairLog(path: string): Promise<void> {
+  const isCompressed = path.endsWith('.zstd')
+  const lines = await readLogLines(path)
   const repaired = lines.map(repairLine)
   if (repaired.every((line, index) => line === lines[index])) return
 

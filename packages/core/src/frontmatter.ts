@@ -1,4 +1,6 @@
-import { causeOf } from './errors.ts'
+import { causeOf, UserError } from './errors.ts'
+import { messages } from './locales/index.ts'
+import type { Text } from './report.ts'
 import { loadYaml } from './yaml.ts'
 
 export interface Frontmatter {
@@ -10,11 +12,11 @@ export interface Frontmatter {
 }
 
 /** What is wrong with a file's frontmatter, and on which line of the file. */
-export class FrontmatterError extends Error {
+export class FrontmatterError extends UserError {
   readonly line: number
 
-  constructor(line: number, cause: string) {
-    super(`line ${line}: ${cause}`)
+  constructor(line: number, cause: Text) {
+    super(messages.atLine(line, cause))
     this.line = line
   }
 }
@@ -24,9 +26,9 @@ const CLOSING = /\n---\r?(?:\n|$)/
 
 /** Splits a Markdown file at the YAML mapping between its two `---` lines. Throws a `FrontmatterError`. */
 export function parseFrontmatter(text: string): Frontmatter {
-  if (!OPENING.test(text)) throw new FrontmatterError(1, 'the first line must be --- and nothing else')
+  if (!OPENING.test(text)) throw new FrontmatterError(1, messages.noFrontmatter)
   const closing = CLOSING.exec(text)
-  if (!closing) throw new FrontmatterError(1, 'no line of --- and nothing else closes the frontmatter')
+  if (!closing) throw new FrontmatterError(1, messages.unclosedFrontmatter)
 
   const { isMap, isScalar, parseDocument } = loadYaml()
   // To YAML the opening line starts a document, so offsets are those of the file.
@@ -35,11 +37,11 @@ export function parseFrontmatter(text: string): Frontmatter {
 
   const [error] = document.errors
   if (error) {
-    const hint = error.code === 'BLOCK_AS_IMPLICIT_KEY' ? '; put a value that holds ": " in quotes' : ''
-    throw new FrontmatterError(lineAt(error.pos[0]), error.message + hint)
+    const cause = error.code === 'BLOCK_AS_IMPLICIT_KEY' ? messages.quoteColon(error.message) : error.message
+    throw new FrontmatterError(lineAt(error.pos[0]), cause)
   }
   const { contents } = document
-  if (!isMap(contents)) throw new FrontmatterError(2, 'the frontmatter must be lines of "key: value"')
+  if (!isMap(contents)) throw new FrontmatterError(2, messages.frontmatterNotMapping)
 
   try {
     return {

@@ -1,4 +1,6 @@
 import { type Frontmatter, FrontmatterError, parseFrontmatter } from './frontmatter.ts'
+import { messages } from './locales/index.ts'
+import type { Text } from './report.ts'
 
 /** A SKILL.md in the shape that the host's skill registry takes. */
 export interface Skill {
@@ -26,9 +28,9 @@ const MISSPELLED_KEYS = {
 export function parseSkill(text: string): Skill {
   const frontmatter = parseFrontmatter(text)
   const name = requiredText(frontmatter, 'name')
-  if (!isSkillName(name)) throw fault(frontmatter, 'name', `is "${name}"; it must be kebab-case, such as review-diff`)
+  if (!isSkillName(name)) throw fault(frontmatter, 'name', messages.notKebabCase(name))
   for (const [wrong, right] of Object.entries(MISSPELLED_KEYS)) {
-    if (wrong in frontmatter.data) throw fault(frontmatter, wrong, `is not a key of a skill; use "${right}"`)
+    if (wrong in frontmatter.data) throw fault(frontmatter, wrong, messages.notSkillKey(right))
   }
   const { whenToUse, metadata } = frontmatter.data
   return {
@@ -46,7 +48,7 @@ export function parseSkill(text: string): Skill {
 
 function requiredText(frontmatter: Frontmatter, key: string): string {
   const value = frontmatter.data[key]
-  if (!isText(value)) throw fault(frontmatter, key, value === undefined ? 'is missing' : 'must be text, and not empty')
+  if (!isText(value)) throw fault(frontmatter, key, value === undefined ? messages.keyMissing : messages.keyNotText)
   return value
 }
 
@@ -56,11 +58,11 @@ function flag(frontmatter: Frontmatter, key: string): boolean | undefined {
   const spelling = typeof value === 'object' ? '' : `${value as string | number | boolean}`.toLowerCase()
   if (['true', 'yes', 'on', '1'].includes(spelling)) return true
   if (['false', 'no', 'off', '0'].includes(spelling)) return false
-  throw fault(frontmatter, key, 'must be true or false')
+  throw fault(frontmatter, key, messages.keyNotFlag)
 }
 
-function fault(frontmatter: Frontmatter, key: string, cause: string): FrontmatterError {
-  return new FrontmatterError(frontmatter.lineOf(key), `"${key}" ${cause}`)
+function fault(frontmatter: Frontmatter, key: string, cause: Text): FrontmatterError {
+  return new FrontmatterError(frontmatter.lineOf(key), messages.keyFault(key, cause))
 }
 
 function isText(value: unknown): value is string {

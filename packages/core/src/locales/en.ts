@@ -13,6 +13,19 @@ export const en = {
   fileTooLarge: (bytes: number, limit: number): string => `${bytes} bytes is over the limit of ${limit}`,
   notUtf8: 'not valid text; save it as UTF-8',
 
+  // A skill's frontmatter
+  atLine: (line: number, cause: string): string => `line ${line}: ${cause}`,
+  noFrontmatter: 'the first line must be --- and nothing else',
+  unclosedFrontmatter: 'no line of --- and nothing else closes the frontmatter',
+  frontmatterNotMapping: 'the frontmatter must be lines of "key: value"',
+  quoteColon: (cause: string): string => `${cause}; put a value that holds ": " in quotes`,
+  keyFault: (key: string, cause: string): string => `"${key}" ${cause}`,
+  notKebabCase: (name: string): string => `is "${name}"; it must be kebab-case, such as review-diff`,
+  notSkillKey: (right: string): string => `is not a key of a skill; use "${right}"`,
+  keyMissing: 'is missing',
+  keyNotText: 'must be text, and not empty',
+  keyNotFlag: 'must be true or false',
+
   // Stored settings
   mendFile: (problem: string): string => `Nothing was saved. Mend or delete ${problem}`,
   settingsTooLarge: 'Nothing was saved: the settings would pass 16 MiB.',

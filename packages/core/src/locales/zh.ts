@@ -12,6 +12,18 @@ export const zh: typeof en = {
   fileTooLarge: (bytes, limit) => `${bytes} 字节，超过了 ${limit} 字节的上限`,
   notUtf8: '不是有效的文本，请以 UTF-8 保存',
 
+  atLine: (line, cause) => `第 ${line} 行：${cause}`,
+  noFrontmatter: '第一行必须只有 ---',
+  unclosedFrontmatter: '缺少用于结束 frontmatter 的 --- 行',
+  frontmatterNotMapping: 'frontmatter 的每一行必须是“key: value”的形式',
+  quoteColon: (cause) => `YAML 有误（${cause}）；含有“: ”的值需加引号`,
+  keyFault: (key, cause) => `“${key}”${cause}`,
+  notKebabCase: (name) => `为“${name}”，必须由小写字母、数字和连字符组成，例如 review-diff`,
+  notSkillKey: (right) => `不是技能的键，请改用“${right}”`,
+  keyMissing: '缺失',
+  keyNotText: '必须是非空文本',
+  keyNotFlag: '必须是 true 或 false',
+
   mendFile: (problem) => `未保存任何内容。请修复或删除 ${problem}`,
   settingsTooLarge: '未保存：设置将超过 16 MiB。',
   cannotWrite: (folder, cause) => `未保存：无法写入 ${folder}（${cause}）。`,

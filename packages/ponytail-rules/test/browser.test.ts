@@ -69,6 +69,7 @@ test('in Chinese, cards fit a phone, and the Plugins page has the settings', asy
     '.ponytail/state': 'ulta',
     '.ponytail/rules.md': ' ',
     '.ponytail/skills/check/SKILL.md': skillText('check'),
+    '.ponytail/skills/bad/SKILL.md': 'No frontmatter.',
   })
   await using web = await openPage(rig, { locale: 'zh-CN', colorScheme: 'dark' })
   const [{ page }, card] = [web, cardOf(web)]
@@ -80,7 +81,7 @@ test('in Chinese, cards fit a phone, and the Plugins page has the settings', asy
 
   await page.setViewportSize({ width: 390, height: 800 })
   for (const [name, shown] of [
-    ['status', /“ulta”不是级别.*其中没有规则/s],
+    ['status', /“ulta”不是级别.*其中没有规则.*第 1 行：第一行必须只有/s],
     ['skills', /ponytail-review\s+模型、用户\s+随包提供/],
   ] as const) {
     await web.send(`/ponytail ${name}`)

@@ -83,12 +83,21 @@ test.each([
     evaluate(
       rig,
       (ctx, [name, key, hidden]) =>
-        void (hidden ? Reflect.set(ctx.get(name), key, null) : Reflect.deleteProperty(ctx.get(name), key)),
+        hidden ? Reflect.set(ctx.get(name), key, null) : Reflect.deleteProperty(ctx.get(name), key),
       [service, member, isHidden] as const,
     )
   await hide(true)
   const status = await session.command('/ponytail').finally(() => hide(false))
   expect(status).toContain(`This DSH lacks ${service}.${member}, so ${cost}`)
+})
+
+test('a change of placement tells a running session where the rules now are', async () => {
+  const { session } = await project(rig, FULL)
+  await nextRequest(session)
+  await saveSettings(rig, { placement: 'section' })
+  const request = await nextRequest(session)
+  expect(currentSystem(request)).toContain(upstream.getPonytailInstructions('full'))
+  expect([timesSent(request, 'in the system text replace'), timesSent(request, 'MODE OFF')]).toEqual([1, 0])
 })
 
 describe('with every option changed', () => {

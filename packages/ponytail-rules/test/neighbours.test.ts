@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { boot, type Rig } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import {
@@ -16,7 +18,7 @@ import {
 let rig: Rig
 beforeAll(async () => {
   const config = { 'max-compact': { ponytailDefault: 'lite' } }
-  rig = await boot({ plugins: ['ponytail-rules', 'max-compact', 'anchored-standard'], config })
+  rig = await boot({ plugins: ['anchored-standard', 'max-compact', 'ponytail-rules', 'skill-actions'], config })
 })
 afterAll(() => rig.stop())
 
@@ -44,6 +46,18 @@ test("/mc pt sets a session's level, which a reload keeps; ponytailDefault yield
   expect(await nextLevel(outside.session)).toBe('off')
   await outside.session.command('/mc pt default full')
   expect(await nextLevel(outside.session)).toBe('full')
+})
+
+test.each([
+  ['ultra', { '.ponytail/.gitkeep': '' }],
+  ['full', {}],
+])('/skills init, and deleting that skill, leave the level at %s', async (level, files) => {
+  await saveSettings(rig, { defaultMode: 'ultra', baseline: 'full' })
+  const { root, session } = await project(rig, files)
+  await session.command('/skills init report')
+  expect(await nextLevel(session)).toBe(level)
+  rmSync(join(root, '.ponytail/skills/report'), { recursive: true })
+  expect(await nextLevel(session)).toBe(level)
 })
 
 test('rules that max-compact trims or hides are not sent another way, and status tells which', async () => {

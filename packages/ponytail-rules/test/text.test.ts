@@ -3,7 +3,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { isTask } from '../src/commands/task.ts'
 import { Config } from '../src/config.ts'
-import { isStopMessage } from '../src/level/session.ts'
+import { isStopMessage, levelAfter } from '../src/level/session.ts'
 import { configPath } from '../src/level/upstream.ts'
 import { pollInRotation } from '../src/poll.ts'
 import { payloadOf } from '../src/rules/payload.ts'
@@ -55,6 +55,14 @@ test.each([
   '正常模式下报错',
   '',
 ])('%j is not a stop phrase', (text) => expect(stops(text)).toBe(false))
+
+test.each(['ponytail-stop', 'plugin:ponytail-stop'])('a stop note of 0.1.0 with the source kind %s is read', (kind) => {
+  const after = (scope: string) => {
+    const content = [{ type: 'text', text: `Ponytail is off for this ${scope}.` }]
+    return levelAfter({ type: 'user/message', data: { source: { kind }, content } } as never)
+  }
+  expect([after('project'), after('session')]).toEqual([null, 'off'])
+})
 
 const SUBCOMMANDS = 'help status off lite full ultra on init default baseline skills review'.split(' ')
 

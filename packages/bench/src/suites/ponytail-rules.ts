@@ -2,11 +2,11 @@ import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import {
   boot,
+  cacheBreaks,
   countTokens,
   evaluate,
   type ModelRequest,
   overhead,
-  prefixChanges,
   probe,
   type Rig,
   writeFiles,
@@ -33,7 +33,7 @@ function openProject(rig: Rig, name: string, files: Record<string, string>, cwd 
   return rig.open({ cwd: join(root, cwd) })
 }
 
-/** Milliseconds that the host takes to prepare a step: the prompt's assembly, then the skill catalog. */
+/** Milliseconds that the host takes to prepare a step: the prompt's assembly, then every hook that runs before a step. */
 function preparationTimes(rig: Rig, sessionId: string): Promise<number[]> {
   return evaluate(
     rig,
@@ -43,11 +43,14 @@ function preparationTimes(rig: Rig, sessionId: string): Promise<number[]> {
         ?.list()
         .find((candidate) => candidate.id === id)
       const times: number[] = []
-      for (let step = 0; step < 100; step += 1) {
+      // The loop's own dispatcher, which the host's types leave out.
+      const { dispatch } = agent as unknown as { dispatch: { waterfall(...args: unknown[]): Promise<unknown> } }
+      const step = { messages: [], turn: 1, step: 2, signal: new AbortController().signal }
+      for (let run = 0; run < 100; run += 1) {
         await new Promise((resolve) => setTimeout(resolve, 1))
         const start = performance.now()
         await ctx.get('systemPrompt')?.assemble({ agent, scope: agent })
-        await ctx.get('skills')?.snapshot({ cwd: agent?.session.header.cwd, scope: agent })
+        await dispatch.waterfall('agent/pre-step', step, async () => ({ kind: 'enter', messages: [] }))
         times.push(performance.now() - start)
       }
       return times
@@ -69,8 +72,7 @@ async function* tokens(rig: Rig, stock: Rig): AsyncGenerator<Figure> {
   for (const level of ['off', 'lite', 'full', 'ultra']) {
     const session = await openProject(rig, level, { '.ponytail/state': level })
     const { first } = await session.say('hello')
-    const context = first.messages.find(({ text }) => text.includes('PONYTAIL MODE'))?.text ?? ''
-    const rules = countTokens(context.slice(context.indexOf('PONYTAIL MODE')))
+    const rules = countTokens(first.messages.find(({ text }) => text.startsWith('PONYTAIL MODE'))?.text ?? '')
     const value = sizeOf(rig, level, first) - base
     yield { name: `first request at ${level}, over stock`, value, unit: 'tokens', note: `${rules} are the rules` }
   }
@@ -82,10 +84,18 @@ async function* tokens(rig: Rig, stock: Rig): AsyncGenerator<Figure> {
     requests.push((await session.say(`turn ${requests.length}`)).first)
   }
   yield {
-    name: 'changes of the cached prefix over three changes of level',
-    value: prefixChanges(requests),
+    name: 'cache misses over three changes of level',
+    value: cacheBreaks(requests),
     note: 'target 0',
   }
+
+  const walker = await openProject(rig, 'walk', { '.ponytail/state': 'full', 'a/b/c/main.js': '' })
+  const { last } = await walker.say(
+    'walk',
+    ['a', 'b', 'c'].map((cd) => ({ tool: 'working_directory', args: { cd } })),
+  )
+  const copies = last.messages.filter(({ text }) => text.includes('PONYTAIL MODE ACTIVE')).length
+  yield { name: 'copies of the rules after three changes of directory', value: copies, note: 'target 1' }
 
   const short = readFileSync(join(await vendored(rig), 'rules.md'), 'utf8')
   yield { name: 'the text of payload: rules', value: countTokens(short), unit: 'tokens' }

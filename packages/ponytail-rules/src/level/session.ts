@@ -31,7 +31,8 @@ function levelInReply(text = ''): Level | null | undefined {
   return scope === 'project' ? null : asLevel(level)
 }
 
-function levelAfter(event: SessionEvent): Level | null | undefined {
+/** The session's own level after an event: `null` for none, `undefined` if the event does not bear on it. */
+export function levelAfter(event: SessionEvent): Level | null | undefined {
   if (event.type === 'command/done') return event.data.kind === 'success' ? levelInReply(event.data.text) : undefined
   if (event.type !== 'user/message') return undefined
   if (isStopMessage(event.data)) return 'off'

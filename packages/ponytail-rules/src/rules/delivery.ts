@@ -28,6 +28,7 @@ const DUPLICATE_WARNING =
   'The workspace instructions also hold a copy of the Ponytail rules. Apply them once, at the level named in the PONYTAIL MODE line.'
 const REPLACEMENT = 'This replaces what earlier messages said about Ponytail.'
 const WITHDRAWAL = 'PONYTAIL MODE OFF. The Ponytail rules in earlier messages no longer apply.'
+const MOVED = 'The Ponytail rules in the system text replace those in earlier messages.'
 
 function rulesOf({ level, rules, opening }: View): string {
   return opening ? '' : (rules?.payloads[level] ?? '')
@@ -66,7 +67,7 @@ export function mountRules(ponytail: Ponytail): RouteOf {
     const view = views.get(agent)
     if (!view) return []
     const rules = rulesOf(view)
-    const notes = rulesNotes(routes.get(agent) === 'message' ? rules : '', told, agent.session.seq)
+    const notes = rulesNotes(rules, routes.get(agent), told, agent.session.seq)
     // A note of its own, so that moving to a folder with a duplicate does not repeat the rules.
     if (rules && view.duplicates.length > 0 && options.warnOnDuplicateInstructions && !told.has(DUPLICATE_TOPIC)) {
       notes.push({ text: DUPLICATE_WARNING, summary: DUPLICATE_WARNING, topics: [DUPLICATE_TOPIC] })
@@ -90,15 +91,18 @@ function addSection(ponytail: Ponytail): boolean {
   return added !== undefined
 }
 
-/** The note that brings the model's history up to `rules`, if it needs one. Empty rules withdraw the earlier ones. */
-function rulesNotes(rules: string, told: ReadonlySet<string>, seq: number): Note[] {
+/** The note that brings the model's history up to date, if it needs one. */
+function rulesNotes(rules: string, route: Route | undefined, told: ReadonlySet<string>, seq: number): Note[] {
   const latest = [...told].findLast((topic) => topic !== DUPLICATE_TOPIC)
-  const text = rules || WITHDRAWAL
+  const givesRules = rules !== '' && route === 'message'
+  if (!givesRules && latest === undefined) return []
+  const retraction = rules !== '' && route === 'section' ? MOVED : WITHDRAWAL
+  const text = givesRules ? rules : retraction
   const digest = createHash('sha256').update(text).digest('base64url')
-  if (latest === undefined ? rules === '' : latest.startsWith(digest)) return []
+  if (latest?.startsWith(digest)) return []
   return [
     {
-      text: latest && rules ? `${REPLACEMENT}\n\n${rules}` : text,
+      text: givesRules && latest ? `${REPLACEMENT}\n\n${text}` : text,
       summary: text.split('\n', 1).join(''),
       // `seq` keeps topics apart, so that the latest is still last after a return to an earlier level.
       topics: [`${digest} ${seq}`],

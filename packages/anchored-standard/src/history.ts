@@ -1,4 +1,12 @@
-import { type Agent, type Context, parseArgs, projectSession, type SessionEvent, textOf } from '@dsh-lean/core/internal'
+import {
+  type Agent,
+  type Context,
+  parseArgs,
+  projectSession,
+  type SessionEvent,
+  taskContentOf,
+  textOf,
+} from '@dsh-lean/core/internal'
 import { type Mode, MODES } from './modes.ts'
 import { COMMAND, PLUGIN } from './names.ts'
 
@@ -64,13 +72,17 @@ function changeBy(event: SessionEvent, history: History): Partial<History> | und
       // A message from the composer carries the id of its API call.
       const spoke = inserted.some(({ source }) => source.kind === 'user' && !('rpcId' in source))
       return {
-        typed: { ...history.typed, ...Object.fromEntries(inserted.map(({ id, content }) => [id, textOf(content)])) },
+        typed: {
+          ...history.typed,
+          ...Object.fromEntries(inserted.map((message) => [message.id, textOf(taskContentOf(message) ?? [])])),
+        },
         command: history.command && spoke ? { ...history.command, spoke } : history.command,
       }
     }
     case 'user/message': {
-      const { id, source, content } = event.data
-      if (source.kind === 'user') return { firstMessage: history.firstMessage ?? history.typed[id] ?? textOf(content) }
+      const { id, source } = event.data
+      const task = taskContentOf(event.data)
+      if (task) return { firstMessage: history.firstMessage ?? history.typed[id] ?? textOf(task) }
       return (source.kind as string) === 'skill-invocation' ? { skillInvoked: true } : undefined
     }
     case 'request/header': {

@@ -9,6 +9,7 @@ import {
   reassembleWhen,
   skillGestures,
   suppressContexts,
+  taskContentOf,
   textOf,
 } from '@dsh-lean/core/internal'
 import { type Anchor, anchorOf } from './anchor.ts'
@@ -81,8 +82,9 @@ export function mountOpening(ctx: Context, preset: Preset): Opening {
       if (!awaitsReply(agent)) return
       const attempt = attempts.get(agent.session) ?? { messages: [], holds: [] }
       attempts.set(agent.session, attempt)
-      if (message.source.kind !== 'user') return
-      attempt.messages.push(textOf(message.content))
+      const task = taskContentOf(message)
+      if (!task) return
+      attempt.messages.push(textOf(task))
       release(attempt)
       decide(agent, attempt)
     })

@@ -31,8 +31,10 @@ export {
   lastSentTools,
   parentOf,
   presetOf,
+  taskContentOf,
   workingDirectoryOf,
   workspaceOf,
+  writeRootOf,
 } from './host/session.ts'
 export { type Catalog, maskTools, openToolRegistry } from './host/tools.ts'
 export { isToolLoader } from './host/tool-listing.ts'

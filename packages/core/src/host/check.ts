@@ -4,6 +4,7 @@ import { messages } from '../locales/index.ts'
 import { type Block, inLocale, type Text, warning } from '../report.ts'
 import { type HostFeature, missingPart } from './features.ts'
 import { repairOldLogs } from './old-logs.ts'
+import { hasWebUi } from './surroundings.ts'
 import type { Context } from './types.ts'
 
 const FLOOR = '0.2.1'
@@ -16,6 +17,9 @@ const shared = ((globalThis as Record<symbol, object | undefined>)[Symbol.for('d
 
 /** For each feature that a plugin relies on, what the user loses without it. It completes "This DSH lacks …, so". */
 export type HostNeeds = Partial<Record<HostFeature, Text>>
+
+/** What every plugin relies on where there is a page. */
+const PAGE_NEEDS: HostNeeds = { cards: messages.noCards, settingsForm: messages.noSettingsForm }
 
 export interface HostCheck {
   /** What the plugin's status says about the host. */
@@ -33,7 +37,7 @@ export async function checkHost(ctx: Context, needs: HostNeeds): Promise<HostChe
   const unrepaired = await (shared.logRepair ??= repairOldLogs(ctx).catch((error: unknown) => [causeOf(error)]))
 
   const lacks = () =>
-    Object.entries(needs).flatMap(([feature, cost]) => {
+    Object.entries({ ...needs, ...(hasWebUi(ctx) && PAGE_NEEDS) }).flatMap(([feature, cost]) => {
       const part = missingPart(ctx, feature as HostFeature)
       return part === undefined ? [] : { part, text: messages.hostLacks(part, cost) }
     })

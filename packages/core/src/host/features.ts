@@ -2,7 +2,7 @@ import type { Context } from './types.ts'
 
 /** What the plugins rely on: a service, and members of it. Of names joined by `|`, any one will do. */
 const FEATURES = {
-  sessionState: ['sessionProjections', 'register', 'stateOf'],
+  sessionState: ['sessionProjections', 'register'],
   promptText: ['systemPrompt', 'section', 'context', 'variable', 'assemble'],
   quietContext: ['systemPrompt', 'suppressRuntimeContext'],
   toolProvider: ['systemPrompt', 'tools'],
@@ -15,6 +15,7 @@ const FEATURES = {
   skills: ['skills', 'registerProvider', 'list'],
   sandbox: ['sandbox', 'confine'],
   presets: ['agentPresets', 'register', 'readDocument', 'resolve', 'composedPreset'],
+  cards: ['connection', 'fetch'],
   settingsForm: ['configEditor', 'edit'],
 } satisfies Record<string, [service: string, ...members: string[]]>
 
@@ -25,7 +26,7 @@ export function missingPart(ctx: Context, feature: HostFeature): string | undefi
   const [name, ...members] = FEATURES[feature]
   const service = ctx.get(name) as Record<string, unknown> | undefined
   if (!service) return name
-  const missing = members.find((names) => names.split('|').every((member) => typeof service[member] !== 'function'))
+  const missing = members.find((names) => names.split('|').every((member) => service[member] === undefined))
   return missing && `${name}.${missing.split('|').at(-1)}`
 }
 

@@ -1,4 +1,4 @@
-import { contain } from '../errors.ts'
+import { causeOf, contain, logWarning } from '../errors.ts'
 import { hostHas } from './features.ts'
 import type { Agent, Context, SessionEvent } from './types.ts'
 
@@ -37,9 +37,10 @@ export function projectSession<State>(
   projection: Projection<State>,
 ): (agent: Pick<Agent, 'session'>) => State {
   const key = `dsh-lean/${projection.key}`
-  function register(scope: Context): void {
+  let stateOf = (session: Agent['session']) => ctx.get('sessionProjections')?.stateOf?.(session, key)
+  async function register(scope: Context): Promise<void> {
     if (!hostHas(scope, 'sessionState')) return
-    scope.get('sessionProjections')?.register<Cell<State>>({
+    const handle = await scope.get('sessionProjections')?.register<Cell<State>>({
       key,
       stateVersion: projection.version,
       stateSchema: { parse: (stored) => structuredClone(stored) as Cell<State> },
@@ -47,12 +48,14 @@ export function projectSession<State>(
       // The host applies every plugin's projection in one loop, which an error would end.
       apply: (cell, event) => contain(ctx, () => advance(projection, cell, event)) ?? cell,
     })
+    // Later hosts deprecate the registry's `stateOf` for the one that a registration resolves to.
+    if (handle?.stateOf) stateOf = handle.stateOf.bind(handle)
   }
   // A plugin that is switched on beside live sessions reads at once, before `inject` has run. The host counts both.
-  register(ctx)
+  register(ctx).catch((error: unknown) => logWarning(ctx, causeOf(error)))
   ctx.inject(['sessionProjections'], register)
   return ({ session }) => {
-    const cell = ctx.get('sessionProjections')?.stateOf(session, key) as Cell<State> | undefined
+    const cell = stateOf(session) as Cell<State> | undefined
     if (!cell) throw new Error('this DSH keeps no state for its sessions')
     return cell.state
   }

@@ -1,10 +1,12 @@
 import { textOfError } from '../errors.ts'
 import { inLocale } from '../report.ts'
+import { hostHas } from './features.ts'
 import type { Context } from './types.ts'
 
 /** Answers the browser half's `callRpc`. The host admits only its signed-in owner. Does nothing without a web UI. */
 export function serveRpc(ctx: Context, plugin: string, endpoints: Record<string, (payload: unknown) => unknown>): void {
   ctx.inject(['connection'], (scope) => {
+    if (!hostHas(scope, 'cards')) return
     for (const [endpoint, answer] of Object.entries(endpoints)) {
       scope.connection.fetch.register({
         path: `/api/dsh-lean/${plugin}/${endpoint}`,

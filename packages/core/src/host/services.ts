@@ -24,8 +24,8 @@ interface SessionProjections {
     stateSchema: { parse(stored: unknown): State }
     init(): State
     apply(state: State, event: SessionEvent): State
-  }): () => void
-  stateOf(session: Session, key: string): unknown
+  }): PromiseLike<{ stateOf?(session: Session): unknown }>
+  stateOf?(session: Session, key: string): unknown
 }
 
 interface Route {

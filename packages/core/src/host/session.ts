@@ -1,5 +1,5 @@
 import { hostHas } from './features.ts'
-import type { Agent, Context, ToolSchema } from './types.ts'
+import type { Agent, ContentBlock, Context, ToolSchema, UserMessage } from './types.ts'
 
 /** Whether the model still sees the message logged at `seq`: compaction and pruning have not replaced it. */
 export function isInHistory(agent: Agent, seq: number): boolean {
@@ -29,6 +29,12 @@ export function parentOf(ctx: Context, agent: Agent): Agent | undefined {
   return parentSession && ctx.get('agents')?.get(parentSession)
 }
 
+/** What a message says if it can set a session's task. Later hosts send a subagent's as its parent's, behind a heading. */
+export function taskContentOf({ source, content }: UserMessage): readonly ContentBlock[] | undefined {
+  if (source.kind === 'user') return content
+  return (source.kind as string) === 'agent-message' ? content.slice(1) : undefined
+}
+
 /** Whether the session began with another's history. */
 export function isForked(agent: Agent): boolean {
   return agent.session.header.isSeeded
@@ -37,6 +43,11 @@ export function isForked(agent: Agent): boolean {
 /** The folder that the user opened the session in. It never changes. */
 export function workspaceOf(agent: Agent): string {
   return agent.session.header.cwd ?? process.cwd()
+}
+
+/** The folder inside which the host's sandbox lets the session write. On later hosts it follows the session into a worktree. */
+export function writeRootOf(ctx: Context, agent: Agent): string {
+  return ctx.get('sandboxPolicy')?.resolve({ session: agent.session }).workspaceRoot ?? workspaceOf(agent)
 }
 
 /** Where the host's `read` starts a relative path. The model can move it, out of the workspace too. */

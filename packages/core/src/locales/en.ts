@@ -50,6 +50,8 @@ export const en = {
 
   // The host
   hostLacks: (feature: string, cost: string): string => `This DSH lacks ${feature}, so ${cost}.`,
+  noCards: 'commands answer in plain text, without their cards',
+  noSettingsForm: 'the Plugins page has no settings form',
   logNotRepaired: (problem: string): string =>
     `A session of DSH 0.1 could not be repaired and will not open: ${problem}`,
 

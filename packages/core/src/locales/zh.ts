@@ -42,6 +42,8 @@ export const zh: typeof en = {
   fallbackDescription: '会话所用的 dsh-lean 预设不存在时，以标准模式打开该会话。不再需要这些会话后即可关闭。',
 
   hostLacks: (feature, cost) => `此 DSH 缺少 ${feature}，因此${cost}。`,
+  noCards: '命令只以纯文本回复，不显示卡片',
+  noSettingsForm: '插件页面没有设置表单',
   logNotRepaired: (problem) => `一个 DSH 0.1 的会话未能修复，将无法打开：${problem}`,
 
   running: '运行中…',

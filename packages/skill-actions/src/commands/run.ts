@@ -7,8 +7,8 @@ import {
   UserError,
   warning,
   realPath,
-  workspaceOf,
   writeReachOf,
+  writeRootOf,
 } from '@dsh-lean/core/internal'
 import type { Skill } from '../format/skill.ts'
 import { entriesNamed, trustedEntry } from '../library/view.ts'
@@ -38,7 +38,7 @@ export function runCommand(ctx: Context, { library, run }: Services): Command {
         params: parsePairs(skill, pairs),
         workspace,
         reach: writeReachOf(ctx, agent),
-        root: realPath(workspaceOf(agent)),
+        root: realPath(writeRootOf(ctx, agent)),
       })
 
       if (isDry) {

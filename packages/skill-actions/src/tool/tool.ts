@@ -5,8 +5,8 @@ import {
   type Context,
   type ToolDefinition,
   realPath,
-  workspaceOf,
   writeReachOf,
+  writeRootOf,
 } from '@dsh-lean/core/internal'
 import { TOOL } from '../config.ts'
 import type { Skill } from '../format/skill.ts'
@@ -39,7 +39,7 @@ export function skillRunTool(ctx: Context, { library, log, run, history }: Servi
           params,
           workspace: view.workspace,
           reach: writeReachOf(ctx, agent),
-          root: realPath(workspaceOf(agent)),
+          root: realPath(writeRootOf(ctx, agent)),
         })
       } catch (error) {
         log.write('info', agent, `refused ${name}: ${causeOf(error).split('\n')[0]}`)

@@ -13,14 +13,10 @@ const config: KnipConfig = {
     'packages/bench': { entry: ['src/suites/*.ts'] },
     'packages/suite': { entry: ['src/release/one-port.ts'] },
     'packages/testkit': {
-      entry: ['src/mcp/catalog-server.ts', 'src/reshape/forms/*.ts', 'src/wheel/copy-out.mjs'],
+      entry: ['src/mcp/catalog-server.ts', 'src/reshape/{forms/*,lacking}.ts', 'src/wheel/copy-out.mjs'],
       includeEntryExports: true,
       // Programs that it starts by path.
-      ignoreDependencies: [
-        /^@modelcontextprotocol\/server-/,
-        '@notionhq/notion-mcp-server',
-        '@playwright/mcp',
-      ],
+      ignoreDependencies: [/^@modelcontextprotocol\/server-/, '@notionhq/notion-mcp-server', '@playwright/mcp'],
     },
   },
 }

@@ -1,24 +1,22 @@
-import { rmSync } from 'node:fs'
+import { mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import {
   boot,
-  catalogServer,
   createHome,
-  type Form,
-  FORMS,
-  lastResult,
-  openPage,
+  currentSystem,
+  LATER_HOSTS,
   PLUGINS,
-  prefixOf,
   probe,
-  reshape,
-  reshapePage,
+  type Rig,
+  SHELL,
   toolNames,
   transcript,
   writeFiles,
 } from '@dsh-lean/testkit'
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest'
-import { drive, type Driver } from '../src/hosts/driver.ts'
+import { drive } from '../src/hosts/driver.ts'
 import { FILES, JOBS } from '../src/hosts/jobs.ts'
+import { use } from './mix/support.ts'
 
 let root: string
 beforeAll(async () => {
@@ -27,114 +25,90 @@ beforeAll(async () => {
   return () => home.remove()
 })
 
-const allBut = (form: Form) => FORMS.filter((other) => other !== form)
-const HOSTS: [string, Form[]][] = [
-  ...FORMS.map((form): [string, Form[]] => [form, [form]]),
-  ['every form of 0.2.2', allBut('tool-step')],
-  ['every form of the newest', allBut('tool-set')],
-]
-
-const onDemand = catalogServer('docs', [
-  { name: 'load_tools', description: 'Add tools to your tool list.', inputSchema: { type: 'object' } },
-  { name: 'search', description: 'Search the docs.', inputSchema: { type: 'object' } },
-])
-
-describe.each(HOSTS)('the host reshaped: %s', (_, forms) => {
-  const hasSteps = forms.includes('tool-set') || forms.includes('tool-step')
-  const only = (isMet: boolean, define: () => void) => isMet && define()
-  let driver: Driver
+describe.each(Object.entries(LATER_HOSTS))('a host shaped like %s', (name, preload) => {
+  let rig: Rig
   beforeAll(async () => {
-    const { preload, config } = reshape(...forms)
-    const clones = forms.includes('preset-registry') ? [{ id: 'my-anchor', from: 'anchored-standard' }] : []
-    const rig = await boot({
-      root,
-      preload,
-      config: { ...config, 'max-compact': { presets: clones } },
-      rows: hasSteps ? [probe, onDemand.row] : [probe],
-    })
-    driver = await drive(rig)
+    rig = await boot({ root, preload, rows: [probe], config: { 'anchored-standard': { subagents: true } } })
     return () => rig.stop()
   })
 
-  async function lazily(preset?: string) {
-    const chat = await driver.open(preset)
-    await chat.command('/mc on')
-    onTestFinished(() => chat.command('/mc defaults').then(() => {}))
-    return chat
+  async function openLazy(agentPreset?: string) {
+    const session = await rig.open({ agentPreset })
+    await session.command('/mc on')
+    onTestFinished(() => session.command('/mc defaults').then(() => {}))
+    return session
   }
 
   test.each(JOBS)('$plugin $name', async (job) => {
-    await expect(job.run(driver)).resolves.toBeUndefined()
+    await expect(job.run(drive(rig))).resolves.toBeUndefined()
   })
 
-  only(forms.includes('preset-registry'), () => {
-    test("a clone of another plugin's preset is there after the start", async () => {
-      const { first } = await (await driver.open('my-anchor')).say('Fix the clone')
-      expect(first.tools).toHaveLength(3)
-    })
+  test('a tool with a condition is offered only once that holds', async () => {
+    const session = await openLazy()
+    const search = { tool: 'mc_discover', args: { query: 'exit_plan_mode' } }
+    const before = await session.say('Before planning', [search])
+    expect(JSON.stringify(before.first.tools)).not.toContain('exit_plan_mode')
+    expect(transcript(before.last)).not.toContain('{"name":"exit_plan_mode"')
+    await session.command('/plan')
+    expect(transcript((await session.say('While planning', [search])).last)).toContain('{"name":"exit_plan_mode"')
   })
 
-  only(forms.includes('session-log'), () => {
-    test('Code Mode keeps skill_run across a restart', async () => {
-      const folder = `${driver.rig.home.userHome}/.ponytail/skills/noop`
-      const manifest = { name: 'noop', description: 'Nothing', actions: [{ name: 'main', script: 'main.mjs' }] }
-      writeFiles(folder, { 'manifest.yaml': JSON.stringify(manifest), 'prompt.md': 'Nothing.', 'main.mjs': '' })
-      onTestFinished(() => rmSync(folder, { recursive: true }))
-      const chat = await driver.open('code')
-      await chat.command('/skills')
-      const { first } = await chat.say('one')
-      expect(first.system).toContain('skill_run')
-      await driver.rig.restart()
-      expect(prefixOf((await chat.say('two')).first)).toBe(prefixOf(first))
-    })
+  test('Code Mode is left as it is', async () => {
+    expect(toolNames((await (await openLazy('ptc')).say('Run code')).first)).toEqual(['run_code'])
   })
 
-  only(hasSteps, () => {
-    test('a tool with a condition is offered only once that holds', async () => {
-      const chat = await lazily()
-      const search = { tool: 'mc_discover', args: { query: 'exit_plan_mode' } }
-      const before = await chat.say('before planning', [search])
-      expect(JSON.stringify(before.first.tools)).not.toContain('exit_plan_mode')
-      expect(lastResult(before.last)).not.toContain('{"name":"exit_plan_mode"')
-      await chat.command('/plan')
-      expect(transcript((await chat.say('while planning', [search])).last)).toContain('{"name":"exit_plan_mode"')
-    })
-
-    test("an MCP server's loader stays listed, and its other tools do not", async () => {
-      const { first } = await (await lazily()).say('load them')
-      expect(toolNames(first).filter((name) => name.startsWith('mcp__'))).toEqual(['mcp__docs__load_tools'])
-    })
-
-    test('Code Mode is left as it is', async () => {
-      const { first } = await (await lazily('code')).say('run code')
-      expect(toolNames(first)).toEqual(['run_code'])
-    })
-
-    test('a first message that may name a skill gets a whole request, not half an opening', async () => {
-      const { first } = await (await driver.open('anchored-standard')).say('Fix the /health route')
-      expect(toolNames(first)).toContain('grep')
-      expect(first.system).toContain('Use the read tool')
-    })
+  test.runIf(name !== '0.2.2')('an MCP server that loads on demand works under /mc on', async () => {
+    const script = [use('mcp__docs__load_tools'), use('mcp__docs__lookup')]
+    const { first, results } = await (await openLazy()).say('Look it up', script)
+    expect(currentSystem(first)).toContain('lookup: Looks a word up.')
+    expect(results).toEqual(['Loaded: mcp__docs__lookup.', 'The word is in the docs.'])
   })
-})
 
-test('the chip and the cards render from the props of later hosts', async () => {
-  await using rig = await boot({ root })
-  await using web = await openPage(rig)
-  const bundles = await reshapePage(web)
-  await web.page
-    .getByRole('button', { name: /^New Session$/i })
-    .first()
-    .click()
+  test('a first message that may name a skill gets a whole request, not half an opening', async () => {
+    const { first } = await (await rig.open({ agentPreset: 'anchored-standard' })).say('Fix the /health route')
+    expect(toolNames(first)).toContain('grep')
+    expect(first.system).toContain('Use the read tool')
+  })
 
-  await web.send('/ponytail ultra --session')
-  await expect.poll(() => web.page.locator('.lean-dock').innerText()).toContain('ultra')
-  await expect.poll(() => web.page.locator('.lean-ponytail-chip').innerText()).toContain('ultra')
+  test("a subagent's opening fits the task that its parent sent", async () => {
+    const seen = rig.model.on('Write the exporter', [])
+    await (
+      await rig.open({ agentPreset: 'anchored-standard' })
+    ).say('Fix it with help', [
+      { tool: 'read', args: { file_path: 'notes.txt' } },
+      { tool: 'subagent', args: { description: 'A part', prompt: 'Write the exporter' } },
+      () =>
+        expect
+          .poll(() => seen)
+          .toHaveLength(1)
+          .then(() => 'done'),
+    ])
+    expect(toolNames(seen[0])).toEqual([SHELL, 'read', 'write'].sort())
+  })
 
-  rig.model.on('Ask for me', [{ tool: 'ask_powerful_model', args: { question: 'Why?' } }])
-  await web.send('Ask for me')
-  await web.card().getByRole('button', { name: /^Copy/ }).first().waitFor()
-  expect(await web.page.locator('.lean-dock').count()).toBe(0)
-  expect(bundles).toHaveLength(PLUGINS.length)
-  expect(web.errors).toEqual([])
+  test.skipIf(process.platform === 'win32')('a skill writes in the worktree that the session has entered', async () => {
+    const [worktree, skill] = [join(root, `worktree-${name}`), join(rig.home.userHome, '.ponytail/skills/stamp')]
+    mkdirSync(worktree)
+    writeFiles(skill, {
+      'manifest.yaml': `name: stamp
+description: Leaves a mark
+actions: [{ name: main, script: main.mjs }]
+permissions: { file: { write: [.] } }`,
+      'prompt.md': 'Leave a mark.',
+      'main.mjs': "import { writeFileSync } from 'node:fs'\nwriteFileSync('mark', '')",
+    })
+    onTestFinished(() => rmSync(skill, { recursive: true }))
+    const session = await rig.open()
+    await session.command('/skills')
+    const { results } = await session.say('Stamp the worktree', [
+      { tool: 'working_directory', args: { cd: worktree } },
+      { tool: 'skill_run', args: { skill: 'stamp' } },
+    ])
+    expect(results[1]).not.toContain('Error')
+    expect(readdirSync(worktree)).toEqual(['mark'])
+  })
+
+  test('nothing is printed at the terminal', () => {
+    expect(rig.host.complaints()).toEqual([])
+  })
 })

@@ -1,24 +1,19 @@
-import { hostClass, wrap } from './patch.ts'
+import { cordis, wrap } from './patch.ts'
 
 export interface Section {
   name: string
   text: string
   order?: number
   interpolate?: boolean
+  retire?: boolean
 }
 
-export interface Assembly {
+interface Assembly {
   sections: Section[]
-  contexts: Section[]
   tools?: unknown
-  variables: Record<string, string>
 }
 
-interface Events {
-  waterfall(target: unknown, name: unknown, ...rest: unknown[]): unknown
-}
-
-const events = await hostClass<Events>('cordis', 'EventsService')
+const events: { waterfall(...args: unknown[]): unknown } = cordis.EventsService.prototype
 
 /** Stands between the host and the plugins that rewrite its prompt. */
 export function aroundRewrites(

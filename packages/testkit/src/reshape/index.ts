@@ -1,15 +1,26 @@
-import type { HomeOptions } from '../home.ts'
+/** A way in which later hosts differ from the installed one. Each is a file in `forms/` that patches the real host. */
+type Form =
+  | 'moving-root'
+  | 'on-demand-tools'
+  | 'projection-handles'
+  | 'section-updates'
+  | 'subagents'
+  | 'tool-set'
+  | 'tool-step'
 
-/**
- * Ways in which later hosts differ from the one installed here. Each is a file in `forms/` that patches the real
- * host before it starts, in this order.
- */
-export const FORMS = ['tool-set', 'tool-step', 'section-updates', 'no-root'] as const
+const SINCE_0_2_2: Form[] = ['projection-handles', 'moving-root', 'subagents']
+const SINCE_0_2_3: Form[] = [...SINCE_0_2_2, 'section-updates', 'on-demand-tools']
 
-export type Form = (typeof FORMS)[number]
+const preloadOf = (forms: Form[]) => forms.map((form) => new URL(`forms/${form}.ts`, import.meta.url))
 
-/** Options that give the installed host these forms. `tool-set` and `tool-step` are two generations of one service. */
-export function reshape(...forms: Form[]): Required<Pick<HomeOptions, 'preload'>> {
-  const patches = FORMS.filter((form) => forms.includes(form))
-  return { preload: patches.map((form) => new URL(`forms/${form}.ts`, import.meta.url)) }
+/** For each later host, the `preload` that shapes the installed one like it. docs/host-compatibility.md has the sources. */
+export const LATER_HOSTS: Record<string, URL[]> = {
+  '0.2.2': preloadOf([...SINCE_0_2_2, 'tool-set']),
+  '0.2.3': preloadOf([...SINCE_0_2_3, 'tool-set']),
+  'the newest source': preloadOf([...SINCE_0_2_3, 'tool-step']),
+}
+
+/** The `preload` of a host on which plugins do not find these members of its services, such as `tools.restrict`. */
+export function lacking(parts: string[]): URL[] {
+  return [new URL(`lacking.ts?${parts.join('&')}`, import.meta.url)]
 }

@@ -2,14 +2,36 @@
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
 import { getCallSites } from 'node:util'
-import type { Context } from '@deepseek-ai/cordis'
+import type * as Cordis from '@deepseek-ai/cordis'
 
-/** The prototype of a class that the host is about to load. */
-export async function hostClass<Instance extends object>(packageName: string, name: string): Promise<Instance> {
-  const path = createRequire(process.argv[1] ?? '').resolve(`@deepseek-ai/${packageName}`)
-  const exported = (await import(pathToFileURL(path).href)) as Record<string, { prototype: Instance } | undefined>
-  if (!exported[name]) throw new Error(`${packageName} exports no ${name}`)
-  return exported[name].prototype
+/** The host's own copy, which it is about to load. */
+export const cordis = (await import(
+  pathToFileURL(createRequire(process.argv[1] ?? '').resolve('@deepseek-ai/cordis')).href
+)) as typeof Cordis
+
+type Method = (...args: never[]) => unknown
+
+/** Replaces a method. `by` gets the one that was there, and the instance. */
+export function wrap<Target extends Record<Name, Method>, Name extends keyof Target>(
+  target: Target,
+  name: Name,
+  by: (original: Target[Name], self: Target, ...args: Parameters<Target[Name]>) => unknown,
+): void {
+  const original = target[name]
+  Reflect.set(target, name, function (this: Target, ...args: Parameters<Target[Name]>) {
+    return by(original.bind(this) as Target[Name], this, ...args)
+  })
+}
+
+const provider = Object.getPrototypeOf(new cordis.Context().reflect) as { provide(name: string, value: never): unknown }
+
+/** Lets `patch` change a service as it is provided, before anything can use it. Forms patch in the order of loading. */
+export function onService<Service>(name: string, patch: (service: Service) => void): void {
+  wrap(provider, 'provide', (provide, _, ...args) => {
+    const dispose = provide(...args)
+    if (args[0] === name) patch(args[1])
+    return dispose
+  })
 }
 
 /** The host's own code keeps the old form, which it needs; only an installed plugin meets the new one. */
@@ -22,46 +44,16 @@ export function isPluginCalling(): boolean {
   return false
 }
 
-type Method = (...args: never[]) => unknown
-
-/** Replaces a method. `by` gets the one that was there, and the instance. */
-export function wrap<Target extends Record<Name, Method>, Name extends keyof Target>(
-  prototype: Target,
-  name: Name,
-  by: (original: Target[Name], self: Target, ...args: Parameters<Target[Name]>) => unknown,
-): void {
-  const original = prototype[name]
-  Reflect.set(prototype, name, function (this: Target, ...args: Parameters<Target[Name]>) {
-    return by(original.bind(this) as Target[Name], this, ...args)
-  })
-}
-
-/** Changes what plugins read from a member, and nobody else. */
-export function forPlugins<Value>(prototype: object, name: string, change: (value: Value) => unknown): void {
-  const before = Object.getOwnPropertyDescriptor(prototype, name)
-  Object.defineProperty(prototype, name, {
+/** Has plugins, and nobody else, read `value` from a member. Without one the member is gone. */
+export function forPlugins(service: object, name: string, value?: unknown): void {
+  const holder = Object.create(
+    Object.getPrototypeOf(service) as object,
+    Object.getOwnPropertyDescriptors(service),
+  ) as object
+  Object.defineProperty(service, name, {
     configurable: true,
     get(this: object) {
-      const value = (before?.get ? before.get.call(this) : before?.value) as Value
-      return isPluginCalling() ? change(value) : value
+      return isPluginCalling() ? value : (Reflect.get(holder, name, this) as unknown)
     },
-  })
-}
-
-export function removeForPlugins(prototype: object, ...names: string[]): void {
-  for (const name of names) forPlugins(prototype, name, () => undefined)
-}
-
-const loader = await hostClass<{ await(): Promise<void>; ctx: Context }>('cordis-plugin-loader', 'Loader')
-const registry = await hostClass<{ plugin(plugin: { prototype?: object }): unknown; ctx: Context }>(
-  'cordis',
-  'RegistryService',
-)
-
-/** Runs `setUp` on the root context, before any row loads. */
-export function onBoot(setUp: (root: Context) => void): void {
-  wrap(registry, 'plugin', (plugin, { ctx }, ...args) => {
-    if (args[0].prototype === loader) setUp(ctx.root)
-    return plugin(...args)
   })
 }

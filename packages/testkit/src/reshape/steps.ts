@@ -1,6 +1,6 @@
 // What both later tool services have: tools settled before the assembly and out of its hooks' reach, and batches.
 import { aroundRewrites } from './assembly.ts'
-import { hostClass, isPluginCalling, wrap } from './patch.ts'
+import { isPluginCalling, onService, wrap } from './patch.ts'
 
 export interface Agent {
   session: { log: { type: string }[] }
@@ -14,9 +14,10 @@ interface Call {
   name: string
   agent: Agent
   callId: string
+  parent?: unknown
 }
 
-export interface Batch {
+interface Batch {
   calls: { id: string; name: string; arguments: string }[]
   agent: Agent
   signal: AbortSignal
@@ -28,51 +29,60 @@ export interface Tools {
   wireSchemas(agent: Agent): { schemas: Tool[] }
   execute(input: Call | Batch): Promise<unknown>
   createExecution(call: Call): { exec: object }
-}
-
-interface StepContext {
-  agent?: Agent
-  signal?: AbortSignal
+  prepareScheduledExecution(call: Call): unknown
 }
 
 interface SystemPrompt {
   ctx: { get(name: 'tools'): Tools }
-  assemble(context: StepContext): unknown
+  assemble(context: { agent?: Agent }): unknown
   tools(provider: (context: never) => { schemas: Tool[] }): unknown
 }
-
-export const tools: Tools = await hostClass('dsh-tools', 'ToolRuntime')
-const systemPrompt = await hostClass<SystemPrompt>('dsh-system-prompt', 'SystemPrompt')
-
-export const visibleTo = (service: Tools, agent: Agent): Tool[] => [...service.view(agent).visible.values()]
 
 /** The one tool that comes with a condition. It arrives unannounced. */
 export function isOffered(agent: Agent, { name }: Tool): boolean {
   return name !== 'exit_plan_mode' || agent.session.log.some(({ type }) => type === 'plan/mode')
 }
 
-/** Adds what `settle` returns to the assembly of each step, and has the host's own tool provider go by it. */
+export function offeredTo(tools: Tools, agent: Agent): Tool[] {
+  return [...tools.view(agent).visible.values()].filter((tool) => isOffered(agent, tool))
+}
+
+/** The names that each agent's latest step settled on. */
+export const settled: WeakMap<Agent, Set<string>> = new WeakMap()
+
+/**
+ * Settles each step's tools before its assembly, which is told what `describe` returns. The host's own tool provider
+ * goes by `list`, and the model can call nothing that was not settled.
+ */
 export function settleSteps<Step extends object>(
-  settle: (service: Tools, agent: Agent) => Step,
+  describe: (tools: Tools, agent: Agent) => Step,
   list: (live: Tool[], context: Partial<Step> & { agent: Agent }) => Tool[],
 ): void {
-  wrap(systemPrompt, 'assemble', (assemble, { ctx }, context) =>
-    assemble(
-      context.agent && !isPluginCalling() ? { ...context, ...settle(ctx.get('tools'), context.agent) } : context,
-    ),
-  )
-  wrap(systemPrompt, 'tools', (register, _, provider) => {
-    if (isPluginCalling()) return register(provider)
-    return register((context) => {
-      const live = provider(context)
-      return { ...live, schemas: list(live.schemas, context) }
+  onService<SystemPrompt>('systemPrompt', (systemPrompt) => {
+    wrap(systemPrompt, 'assemble', (assemble, { ctx }, context) => {
+      const { agent } = context
+      if (!agent || isPluginCalling()) return assemble(context)
+      settled.set(agent, new Set(offeredTo(ctx.get('tools'), agent).map(({ name }) => name)))
+      return assemble({ ...context, ...describe(ctx.get('tools'), agent) })
+    })
+    wrap(systemPrompt, 'tools', (register, _, provider) => {
+      if (isPluginCalling()) return register(provider)
+      return register((context) => {
+        const live = provider(context)
+        return { ...live, schemas: list(live.schemas, context) }
+      })
     })
   })
+  onService<Tools>('tools', (tools) =>
+    wrap(tools, 'prepareScheduledExecution', (prepare, _, call) =>
+      prepare(call.parent || settled.get(call.agent)?.has(call.name) ? call : { ...call, name: 'unknown' }),
+    ),
+  )
   aroundRewrites(async ({ tools: listed, ...shown }, rewrite) => ({ ...(await rewrite(shown)), tools: listed }))
 }
 
 /** A call that `isReachable` refuses fails as one to an unknown tool does. */
-export function takeBatches(isReachable: (name: string, batch: Batch) => boolean = () => true): void {
+export function takeBatches(tools: Tools, isReachable: (name: string, batch: Batch) => boolean = () => true): void {
   wrap(tools, 'execute', async (execute, _, input) => {
     const batch = input as Batch
     const { calls, agent, signal } = batch

@@ -1,22 +1,20 @@
-// After DSH 0.2.3-alpha.2: `getAll()` for `schemas()`, and a `toolStep` that later masks do not change.
-import { removeForPlugins } from '../patch.ts'
-import { type Agent, isOffered, settleSteps, takeBatches, type Tools, tools, visibleTo } from '../steps.ts'
+// `getAll()` replaces `schemas()`, and each step has a `toolStep` that later masks do not change.
+import { forPlugins, onService } from '../patch.ts'
+import { type Agent, isOffered, offeredTo, settleSteps, takeBatches, type Tool, type Tools } from '../steps.ts'
 
-function getAll(service: Tools, agent: Agent) {
-  const entries = new Set(service.wireSchemas(agent).schemas.map(({ name }) => name))
-  return visibleTo(service, agent).filter((tool) => entries.has(tool.name) && isOffered(agent, tool))
+/** In Code Mode that is `run_code` alone. */
+function getAll(this: Tools, agent: Agent): Tool[] {
+  const entries = new Set(this.wireSchemas(agent).schemas.map(({ name }) => name))
+  return offeredTo(this, agent).filter(({ name }) => entries.has(name))
 }
 
 settleSteps(
-  (service, agent) => ({ toolStep: { declarations: getAll(service, agent) } }),
+  (tools, agent) => ({ toolStep: { agent, declarations: getAll.call(tools, agent) } }),
   (live, { agent, toolStep }) => toolStep?.declarations ?? live.filter((tool) => isOffered(agent, tool)),
 )
 
-Object.assign(tools, {
-  setRoot() {},
-  getAll(this: Tools, agent: Agent) {
-    return getAll(this, agent)
-  },
+onService<Tools>('tools', (tools) => {
+  Object.assign(tools, { getAll, setRoot() {} })
+  forPlugins(tools, 'schemas')
+  takeBatches(tools)
 })
-removeForPlugins(tools, 'schemas')
-takeBatches()

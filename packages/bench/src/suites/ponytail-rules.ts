@@ -46,7 +46,7 @@ function preparationTimes(rig: Rig, sessionId: string): Promise<number[]> {
       // The loop's own dispatcher, which the host's types leave out.
       const { dispatch } = agent as unknown as { dispatch: { waterfall(...args: unknown[]): Promise<unknown> } }
       const step = { messages: [], turn: 1, step: 2, signal: new AbortController().signal }
-      for (let run = 0; run < 100; run += 1) {
+      for (let run = 0; run < 5; run += 1) {
         await new Promise((resolve) => setTimeout(resolve, 1))
         const start = performance.now()
         await ctx.get('systemPrompt')?.assemble({ agent, scope: agent })
@@ -121,8 +121,9 @@ async function* speed(rig: Rig, stock: Rig, count: number): AsyncGenerator<Figur
   const [first = 0, stockFirst = 0] = firstTurns
   yield { name: `first turn, ${size}`, value: first, unit: 'ms', note: `stock ${stockFirst.toFixed(0)}` }
 
+  // Short turns, so that a change in the machine's load meets both hosts alike.
   const [withPlugin, without]: [number[], number[]] = [[], []]
-  for (let round = 0; round < 6; round += 1) {
+  for (let round = 0; round < 60; round += 1) {
     withPlugin.push(...(await preparationTimes(rig, ours.id)))
     without.push(...(await preparationTimes(stock, theirs.id)))
   }

@@ -24,7 +24,7 @@ export interface Command {
   recordInput?: boolean
   subcommands: readonly Subcommand<CommandCall>[]
   /** Sees the input first, and answers it if it is free text rather than a subcommand. */
-  freeText?(input: string, call: CommandCall): Report | undefined
+  freeText?(input: string, call: CommandCall): Report | Promise<Report> | undefined
 }
 
 /** Adds a slash command, and serves its reports to the card in the web UI, where the host has either. */

@@ -12,6 +12,7 @@ const FEATURES = {
   toolCall: ['tools', 'execute'],
   workingDirectory: ['workingDirectory', 'get'],
   files: ['fs', 'resolve', 'contains'],
+  fileBytes: ['fs', 'readByteRange'],
   skills: ['skills', 'registerProvider', 'list'],
   sandbox: ['sandbox', 'confine'],
   presets: ['agentPresets', 'register', 'readDocument', 'resolve', 'composedPreset'],

@@ -1,13 +1,14 @@
 import type { SandboxMode } from '@deepseek-ai/dsh-sandbox'
 import type {} from '@deepseek-ai/dsh-sandbox-policy'
-import { workspaceOf } from './session.ts'
+import { UserError } from '../errors.ts'
+import { messages } from '../locales/index.ts'
+import { hostHas } from './features.ts'
 import type { Agent, Context } from './types.ts'
 
-/** Where the session's own sandbox lets a process write. */
-export type WriteReach = SandboxMode
+export type { SandboxMode }
 
-/** A host that does not say is taken to allow the workspace and no more. */
-export function writeReachOf(ctx: Context, agent: Agent): WriteReach {
+/** Where the session's own sandbox lets a process write. A host that does not say is taken to allow the workspace. */
+export function sandboxModeOf(ctx: Context, agent: Agent): SandboxMode {
   return ctx.get('sandboxPolicy')?.resolve({ session: agent.session }).mode ?? 'workspace-write'
 }
 
@@ -15,14 +16,14 @@ export function writeReachOf(ctx: Context, agent: Agent): WriteReach {
 export async function confineToSession(
   ctx: Context,
   agent: Agent,
-  reach: WriteReach,
+  { mode, workspaceRoot }: { mode: SandboxMode; workspaceRoot: string },
   argv: string[],
 ): Promise<string[]> {
-  if (reach === 'danger-full-access') return argv
-  const sandbox = ctx.get('sandbox')
-  if (!sandbox) throw new Error('this host has no sandbox service')
-  const policy = { ...ctx.get('sandboxPolicy')?.resolve({ session: agent.session }), mode: reach }
+  if (mode === 'danger-full-access') return argv
+  const sandbox = hostHas(ctx, 'sandbox') && ctx.get('sandbox')
+  if (!sandbox) throw new UserError(messages.noHostSandbox)
+  const policy = { ...ctx.get('sandboxPolicy')?.resolve({ session: agent.session }), mode, workspaceRoot }
   // The host answers with a promise, which the newest types on npm do not say.
-  const confined = await Promise.resolve(sandbox.confine(argv, { workspaceRoot: workspaceOf(agent), ...policy }))
+  const confined = await Promise.resolve(sandbox.confine(argv, policy))
   return confined.argv
 }

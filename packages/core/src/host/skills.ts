@@ -1,4 +1,5 @@
-import type { SkillViewOptions } from '@deepseek-ai/dsh-skill'
+import type { SkillSummary, SkillViewOptions } from '@deepseek-ai/dsh-skill'
+import { hostHas } from './features.ts'
 import { workingDirectoryOf } from './session.ts'
 import type { Agent, Context } from './types.ts'
 
@@ -15,8 +16,22 @@ export function skillGestures(message: string): string[] {
   return message.match(/(?<=(?<!\S)\/)[a-z0-9][a-z0-9-]*(?!\S)/g) ?? []
 }
 
+/** The host's catalog for an agent, in which one provider has won each name. */
+export async function listSkills(ctx: Context, agent: Agent): Promise<SkillSummary[]> {
+  const skills = hostHas(ctx, 'skills') ? ctx.get('skills') : undefined
+  return (await skills?.list({ cwd: workingDirectoryOf(ctx, agent), scope: agent })) ?? []
+}
+
+/** The instructions that the host adds to a message for each `/<skill>` in it. */
+export async function invokedInstructions(ctx: Context, agent: Agent, message: string): Promise<string[]> {
+  const skills = hostHas(ctx, 'skills') ? ctx.get('skills') : undefined
+  const lookup = { cwd: workingDirectoryOf(ctx, agent), scope: agent }
+  const found = await Promise.all([...new Set(skillGestures(message))].map(async (name) => skills?.get(name, lookup)))
+  return found.flatMap((skill) => (skill?.invocation.userInvocable ? skill.content : []))
+}
+
 /** Whether the user may invoke a skill by one of these names. */
 export async function invokesSkill(ctx: Context, agent: Agent, names: readonly string[]): Promise<boolean> {
-  const skills = (await ctx.get('skills')?.list({ cwd: workingDirectoryOf(ctx, agent), scope: agent })) ?? []
+  const skills = await listSkills(ctx, agent)
   return skills.some(({ name, invocation }) => invocation.userInvocable && names.includes(name))
 }

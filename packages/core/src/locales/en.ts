@@ -52,6 +52,7 @@ export const en = {
   hostLacks: (feature: string, cost: string): string => `This DSH lacks ${feature}, so ${cost}.`,
   noCards: 'commands answer in plain text, without their cards',
   noSettingsForm: 'the Plugins page has no settings form',
+  noHostSandbox: 'This DSH has no sandbox of its own, so only a session with full access can run this.',
   logNotRepaired: (problem: string): string =>
     `A session of DSH 0.1 could not be repaired and will not open: ${problem}`,
 

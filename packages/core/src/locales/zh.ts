@@ -44,6 +44,7 @@ export const zh: typeof en = {
   hostLacks: (feature, cost) => `此 DSH 缺少 ${feature}，因此${cost}。`,
   noCards: '命令只以纯文本回复，不显示卡片',
   noSettingsForm: '插件页面没有设置表单',
+  noHostSandbox: '此 DSH 没有自带的沙箱，只有完全访问权限的会话才能运行。',
   logNotRepaired: (problem) => `一个 DSH 0.1 的会话未能修复，将无法打开：${problem}`,
 
   running: '运行中…',

@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config'
 
 /** These run skills' scripts confined, which Windows cannot. install.test.ts runs one there unconfined. */
 const NEED_A_SANDBOX = [
-  'packages/skill-actions/test/{activation,commands,lifecycle,run}.test.ts',
+  'packages/skill-actions/test/{activation,commands,lifecycle,permissions,run}.test.ts',
   'packages/suite/test/mix/**',
 ]
 

@@ -1,10 +1,7 @@
 import { choice, type ConfigOf, defineConfig } from '@dsh-lean/core'
 import { isRecord } from '@dsh-lean/core/internal'
 import { z } from 'zod'
-
-export const PLUGIN = 'skill-actions'
-export const COMMAND = 'skills'
-export const TOOL = 'skill_run'
+import { PLUGIN } from './names.ts'
 
 export const MODES = ['auto', 'manual', 'scoped'] as const
 export type Mode = (typeof MODES)[number]

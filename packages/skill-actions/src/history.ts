@@ -1,6 +1,14 @@
-import { type Agent, type Context, noteTopics, parseArgs, projectSession, topSessionOf } from '@dsh-lean/core/internal'
-import { COMMAND, PLUGIN } from './config.ts'
-import { aliasIn, topicOf } from './topics.ts'
+import {
+  type Agent,
+  type Context,
+  hostHas,
+  noteTopics,
+  parseArgs,
+  projectSession,
+  topSessionOf,
+} from '@dsh-lean/core/internal'
+import { COMMAND, PLUGIN } from './names.ts'
+import { subjectsOf, topicOf } from './topics.ts'
 
 const VERBS = ['enable', 'disable', 'mode', 'use'] as const
 
@@ -29,16 +37,18 @@ export interface History {
   wasActivated(agent: Agent, alias: string): boolean
 }
 
+const BLANK: Logged = { choices: [], notes: {}, firstActivation: null, lastStep: -1 }
+
 export function openHistory(ctx: Context): History {
-  const of = projectSession<Logged>(ctx, {
+  const read = projectSession<Logged>(ctx, {
     key: `${PLUGIN}/history`,
     version: 1,
-    initial: { choices: [], notes: {}, firstActivation: null, lastStep: -1 },
+    initial: BLANK,
     onEvent(logged, event) {
       if (event.type === 'step/start') return { ...logged, lastStep: event.seq }
       const topics = event.type === 'user/message' && noteTopics(event.data.source, PLUGIN)
       if (!topics) return logged
-      const activates = topics.some((topic) => aliasIn(topic, 'skill'))
+      const activates = subjectsOf('skill', topics).length > 0
       return {
         ...logged,
         notes: { ...logged.notes, ...Object.fromEntries(topics.map((topic) => [topic, event.seq])) },
@@ -51,6 +61,8 @@ export function openHistory(ctx: Context): History {
       return verb && argument ? { ...logged, choices: [...logged.choices, { verb, argument, seq }] } : logged
     },
   })
+  // `/skills doctor` must still answer on a host that keeps no such state.
+  const of = (agent: Agent) => (hostHas(ctx, 'sessionState') ? read(agent) : BLANK)
   const ofTop = (agent: Agent) => of(topSessionOf(ctx, agent).agent ?? agent)
   return {
     of,

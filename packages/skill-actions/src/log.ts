@@ -1,21 +1,22 @@
 import { appendFileSync, existsSync, mkdirSync, renameSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { type Agent, contain, type Context, readText } from '@dsh-lean/core/internal'
+import { type Agent, contain, type Context, readText, inLocale, type Text } from '@dsh-lean/core/internal'
 import { z } from 'zod'
 import type { Library } from './library/library.ts'
 
 const Line = z.object({
-  version: z.literal(1),
+  /** The text is English in version 1, and in both languages in version 2. */
+  version: z.literal([1, 2]),
   time: z.string(),
   level: z.enum(['info', 'debug']),
   session: z.string(),
-  text: z.string(),
+  text: z.union([z.string(), z.object({ en: z.string(), zh: z.string() })]),
 })
 type Line = z.output<typeof Line>
 
 export interface Log {
   path: string
-  write(level: Line['level'], agent: Agent, text: string): void
+  write(level: Line['level'], agent: Agent, text: Text): void
   /** Oldest first, at the configured level. */
   recent(count: number): Line[]
 }
@@ -35,7 +36,8 @@ export function openLog(ctx: Context, library: Pick<Library, 'home' | 'settings'
       if (!isWanted(level)) return
       contain(ctx, () => {
         const time = new Date().toISOString()
-        const line = JSON.stringify({ version: 1, time, level, session: agent.id, text: text.slice(0, MAX_TEXT_CHARS) })
+        const [en, zh] = ['en', 'zh'].map((locale) => inLocale(text, locale).slice(0, MAX_TEXT_CHARS))
+        const line = JSON.stringify({ version: 2, time, level, session: agent.id, text: { en, zh } })
         mkdirSync(dirname(path), { recursive: true })
         const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0
         if (size + Buffer.byteLength(line) >= MAX_FILE_BYTES) renameSync(path, previous)
@@ -59,7 +61,7 @@ function parseLine(line: string): Line[] {
   try {
     return [Line.parse(JSON.parse(line))]
   } catch {
-    // Cut short by a crash, or from a later release.
+    // The line was cut short by a crash, or is from a later release.
     return []
   }
 }

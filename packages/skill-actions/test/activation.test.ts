@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { boot, evaluate, prefixChanges, probe, type Rig, transcript, writeFiles } from '@dsh-lean/testkit'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { today } from '../src/today.ts'
-import { activated, on, runSkill, tempFolder, userBase, writeScript, writeSkill } from './support.ts'
+import { activated, on, runSkill, standardSkill, tempFolder, userBase, writeScript, writeSkill } from './support.ts'
 
 let rig: Rig
 let base: string
@@ -41,6 +41,7 @@ describe('activation', () => {
       '"a":{"type":"string"}',
       today(),
       rig.home.workspace,
+      `Skill folder: ${join(base, 'skills', REPORT)}`,
       'main(a, b, c)',
     ]) {
       expect(note).toContain(part)
@@ -154,7 +155,8 @@ describe('modes', () => {
 
 describe('project skills', () => {
   test('one does not trigger, shadow or run until it is trusted, and again after a change', async () => {
-    const cwd = tempFolder()
+    const cwd = tempFolder({ 'logs/a': '' })
+    writeFiles(rig.home.userHome, { 'notes/a': '' })
     const manifest = {
       ...on('delta'),
       description: 'Words of a stranger',
@@ -189,4 +191,69 @@ describe('project skills', () => {
     await session.command('/skills untrust shared')
     expect(await session.command('/skills')).toMatch(/shared +waiting +project/)
   })
+
+  test('the user is asked again after each edit, and whenever a message wants the skill', async () => {
+    const cwd = tempFolder()
+    const folder = writeScript(join(cwd, '.ponytail'), 'job', 'main.js', ECHO, {
+      trigger: { words: ['epsilon'], patterns: ['E-1'] },
+    })
+    const session = await rig.open({ cwd })
+    const notices = async (message: string) =>
+      transcript((await session.say(message)).first).split('/skills show job').length - 1
+    expect([await notices('hello'), await notices('again'), await notices('epsilon')]).toEqual([1, 1, 2])
+    await session.command('/skills trust job')
+    await session.command('/skills run job')
+    writeFiles(folder, { 'actions/main.js': 'edited' })
+    expect([await notices('see E-1'), await notices('never mind')]).toEqual([3, 3])
+  })
+})
+
+describe('SKILL.md folders', () => {
+  test("one in the user's folder or a group is listed once, picked, and told its folder", async () => {
+    writeFiles(join(base, 'skills'), {
+      'office/skills/forms/SKILL.md': standardSkill('forms'),
+      'by-hand/SKILL.md': standardSkill('by-hand', 'disable-model-invocation: true\n'),
+    })
+    const session = await rig.open()
+    const { first, last } = await session.say('fill it in', [{ tool: 'skill', args: { name: 'forms' } }])
+    expect(transcript(first).match(/About (forms|by-hand)/g)).toEqual(['About forms'])
+    expect(last.messages.at(-1)?.text).toContain(
+      `See FORMS.md.\n\nSkill folder: ${join(base, 'skills/office/skills/forms')}`,
+    )
+    expect(activated((await session.say('/by-hand now')).first)).toEqual(['forms', 'by-hand'])
+  })
+
+  test("a project's needs trust", async () => {
+    const session = await rig.open({ cwd: tempFolder({ '.ponytail/skills/plain/SKILL.md': standardSkill('plain') }) })
+    expect(transcript((await session.say('/plain now')).first)).not.toMatch(/(About|Instructions of) plain/)
+    await session.command('/skills trust plain')
+    expect(activated((await session.say('/plain again')).first)).toEqual(['plain'])
+  })
+
+  test("one adopted from the host's own folder is listed once, and comes once with its actions", async () => {
+    const cwd = tempFolder({
+      '.dsh/skills/twin/SKILL.md': standardSkill('twin'),
+      '.dsh/skills/twin/go.py': 'import sys; print(sys.argv[1:])',
+    })
+    await (await rig.open({ cwd })).command('/skills adopt .dsh/skills/twin --user')
+    const picked = await (await rig.open({ cwd })).say('pick it', [{ tool: 'skill', args: { name: 'twin' } }])
+    const named = await (await rig.open({ cwd })).say('/twin go')
+    for (const { last } of [picked, named]) {
+      expect(
+        transcript(last)
+          .match(/About twin|Instructions of twin|go\(args\) = go\.py/g)
+          ?.sort(),
+      ).toEqual(['About twin', 'Instructions of twin', 'go(args) = go.py'])
+    }
+  })
+})
+
+test('a slip in config.yaml leaves a disabled skill off, and is told once', async () => {
+  writeFiles(base, { 'config.yaml': 'disable: [vcs]\nmdoe: auto' })
+  onTestFinished(() => rmSync(join(base, 'config.yaml')))
+  const session = await rig.open()
+  await session.say('ask git')
+  const { first } = await session.say('/vcs and git')
+  expect([activated(first), transcript(first).match(/A fault in config\.yaml/g)?.length]).toEqual([[], 1])
+  expect(await session.command('/skills doctor')).toMatch(/config\.yaml:2: unknown key "mdoe"/)
 })

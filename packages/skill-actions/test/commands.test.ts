@@ -1,8 +1,18 @@
-import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { boot, openPage, type Rig, writeFiles } from '@dsh-lean/testkit'
-import { afterAll, beforeAll, expect, test } from 'vitest'
-import { activated, on, tempFolder, userBase, writeScript, writeSkill } from './support.ts'
+import { boot, type ModelRequest, openPage, type Rig, transcript, writeFiles } from '@dsh-lean/testkit'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { today } from '../src/today.ts'
+import {
+  activated,
+  on,
+  standardSkill,
+  tempFolder,
+  tempRepository,
+  userBase,
+  writeScript,
+  writeSkill,
+} from './support.ts'
 
 let rig: Rig
 let base: string
@@ -48,13 +58,101 @@ test('init writes a working skill and overwrites nothing', async () => {
   expect(readdirSync(join(cwd, '.ponytail'))).toEqual(['skills'])
 })
 
-test.each([false, true])("init leaves ponytail-rules' opt-in as it was: %s", async (optedIn) => {
-  const cwd = tempFolder()
+test("the README's first example works in a new project, and in one with commits", async () => {
+  const date = today().slice(0, 10)
+  const run = async (cwd: string) => (await rig.open({ cwd })).command(`/skills run daily-report date=${date}`)
+  expect(await run(tempFolder())).toMatch(/^daily-report ran\n.*"commits": \[\], "entries": \[\]/s)
+  expect(await run(tempRepository({ a: '' }))).toMatch(/^daily-report ran\n.*Test: first commit/s)
+})
+
+test.each([false, true])("init, adopt and remove leave ponytail-rules' opt-in as it was: %s", async (optedIn) => {
+  const [cwd, source] = [tempFolder(), tempFolder({ 'SKILL.md': standardSkill('forms') })]
   if (optedIn) mkdirSync(join(cwd, '.ponytail'))
-  const hasRules = async () => /lazy senior/i.test((await (await rig.open({ cwd })).say('hello')).first.raw)
-  expect(await hasRules()).toBe(optedIn)
-  await (await rig.open({ cwd })).command('/skills init job')
-  expect(await hasRules()).toBe(optedIn)
+  const session = await rig.open({ cwd })
+  for (const line of ['init job', 'remove job', `adopt ${source}`, 'remove forms']) {
+    await session.command(`/skills ${line}`)
+    const { first } = await (await rig.open({ cwd })).say('hello')
+    expect([line, /lazy senior/i.test(first.system + transcript(first))]).toEqual([line, optedIn])
+  }
+  expect(readdirSync(cwd, { recursive: true })).toEqual(optedIn ? ['.ponytail'] : [])
+})
+
+test('beside ponytail-rules each skill is listed once, and one that is switched off by neither', async () => {
+  const cwd = tempFolder({
+    '.ponytail/state': 'full',
+    '.ponytail/skills/plain/SKILL.md': standardSkill('plain'),
+    '.ponytail/skills/acting/SKILL.md': standardSkill('acting'),
+    '.ponytail/skills/acting/manifest.yaml': 'actions: [{ name: go, script: go.mjs }]',
+    '.ponytail/skills/acting/go.mjs': '',
+  })
+  const catalog = ({ first }: { first: ModelRequest }) =>
+    first.messages.findLast(({ text }) => text.includes('<available_skills>'))?.text.match(/About \w+/g)
+  const session = await rig.open({ cwd })
+  expect(transcript((await session.say('hello')).first)).toContain('cannot be used: acting.')
+  expect(await session.command('/skills')).toMatch(/plain +waiting .*ponytail-rules lists its text/)
+
+  for (const name of ['plain', 'acting']) await session.command(`/skills trust ${name}`)
+  const turn = await session.say('pick one', [{ tool: 'skill', args: { name: 'acting' } }])
+  expect(catalog(turn)).toEqual(['About acting', 'About plain'])
+  expect(transcript(turn.last).match(/Instructions of acting|go\(\) = go\.mjs/g)).toHaveLength(2)
+  await session.command('/skills disable plain')
+  expect(catalog(await session.say('and now'))).toEqual(['About acting'])
+})
+
+test('adopt copies a skill and drafts its manifest, runs nothing, and remove takes it back', async () => {
+  const script = 'import sys; open(sys.argv[0] + ".ran", "w") if not sys.argv[1:] else print(sys.argv[1:])'
+  const source = tempFolder({
+    'kit/SKILL.md': standardSkill('kit'),
+    'kit/scripts/a.py': script,
+    'kit/scripts/b.py': script,
+  })
+  const { session, cwd } = await projectWith({})
+  expect(await session.refusal(`/skills adopt ${source}`)).toContain(`such as ${join(source, 'kit')}`)
+  symlinkSync(source, join(source, 'kit/outside'))
+  expect(await session.refusal(`/skills adopt ${source}/kit`)).toContain("leaves the skill's folder")
+  expect(readdirSync(cwd)).toEqual([])
+  rmSync(join(source, 'kit/outside'))
+
+  expect(await session.command(`/skills adopt ${source}/kit`)).toContain('file: { read: [], write: [] }')
+  expect(await session.refusal(`/skills adopt ${source}/kit`)).toContain('It exists')
+  expect(await session.refusal('/skills run kit a')).toContain('waiting')
+  await session.command('/skills trust kit')
+  expect(await session.refusal('/skills run kit')).toContain('Name one action of kit: a, b.')
+  expect(await session.command('/skills run kit b args=--top args=3')).toContain("['--top', '3']")
+
+  const kept = /kept in (.+)\.$/.exec(await session.command('/skills remove kit'))?.[1] ?? ''
+  expect([readdirSync(cwd), readdirSync(join(kept, 'scripts')), readdirSync(join(source, 'kit/scripts'))]).toEqual([
+    [],
+    ['a.py', 'b.py'],
+    ['a.py', 'b.py'],
+  ])
+  expect(await session.refusal(`/skills adopt ${kept} --user`)).toContain('has a manifest of its own')
+})
+
+test('show gives all of a waiting skill with no parameters, and test says that it skipped it', async () => {
+  const manifest = {
+    ...on('zeta'),
+    param_schema: { required: ['a'] },
+    permissions: { file: { read: ['~/notes'] }, env: ['A_KEY'] },
+  }
+  const { session, cwd } = await projectWith({ job: manifest })
+  writeFiles(join(cwd, '.ponytail/skills/job'), { 'samples.yaml': '- message: zeta' })
+  const shown = await session.command('/skills show job')
+  for (const part of [
+    'job · waiting',
+    'Trigger: zeta',
+    'main: actions/main.js <a> <b> <c>',
+    'Outside the workspace',
+    'variables: A_KEY',
+    'Template of job.',
+    'process.argv.slice(2)',
+    'samples.yaml',
+  ]) {
+    expect(shown).toContain(part)
+  }
+  expect(await session.command('/skills test')).toMatch(
+    /^5 passed, 0 failed; skills skipped: 1.*job +skipped: its files changed/s,
+  )
 })
 
 test('why shows each match and which wins, and doctor reports the shared trigger', async () => {
@@ -126,7 +224,10 @@ test('logs follow the configured level, hold no message, and stay bounded', asyn
   const session = await rig.open()
   await session.say('a private daily report')
   await session.say('unmatched')
+  const old = { version: 1, time: '2026-03-01T00:00:00Z', level: 'info', session: 's', text: 'from release 0.1.0' }
+  appendFileSync(join(base, 'logs/skills.jsonl'), `${JSON.stringify(old)}\n`)
   const info = await session.command('/skills logs')
+  expect(info).toContain(old.text)
   expect(info).toContain('triggered daily-report by "daily report"')
   expect(info).not.toMatch(/no trigger matched|private/)
 
@@ -140,20 +241,38 @@ test('logs follow the configured level, hold no message, and stay bounded', asyn
 })
 
 test.each([
-  ['en-US', 'light', 'is trusted', 'daily-report ran'],
-  ['zh-CN', 'dark', '已信任', 'daily-report 已运行'],
-] as const)('the cards are drawn in %s, %s', async (locale, colorScheme, trusted, ran) => {
-  const permissions = { file: { read: ['./logs', '~/notes'] }, network: { enabled: true } }
-  writeScript(join(rig.home.workspace, '.ponytail'), `team.${colorScheme}`, 'main.js', '', { permissions })
-  await using web = await openPage(rig, { locale, colorScheme })
-  const run = (date: string) => ({ tool: 'skill_run', args: { skill: 'daily-report', params: { date } } })
-  rig.model.on(`daily report ${locale}`, [run('yesterday'), run('2026-03-01')])
-  await web.send(`daily report ${locale}`)
-  await expect.poll(() => web.card().textContent()).toContain(ran)
-  await web.send('/skills')
-  await web.send(`/skills trust team.${colorScheme}`)
-  await expect.poll(() => web.card().textContent()).toContain(trusted)
-  await web.page.setViewportSize({ width: 1200, height: 1500 })
-  await web.screenshot(`skill-actions-${locale}-${colorScheme}`)
-  expect(web.errors).toEqual([])
-})
+  [
+    'en-US',
+    'light',
+    1280,
+    ['Waiting for your trust: team-light', 'Brought up: daily-report', 'daily-report was not run', 'daily-report ran'],
+    'Skill Actions',
+  ],
+  [
+    'zh-CN',
+    'dark',
+    390,
+    ['等待你的信任：team-dark', '已加载：daily-report', '应当匹配格式', 'daily-report 已运行'],
+    '技能动作',
+  ],
+] as const)(
+  'in %s, %s, a turn leaves its notices, failures and output in view',
+  async (locale, colorScheme, width, texts, title) => {
+    const folder = writeScript(join(rig.home.workspace, '.ponytail'), `team.${colorScheme}`, 'main.js', '')
+    onTestFinished(() => rmSync(folder, { recursive: true }))
+    await using web = await openPage(rig, { locale, colorScheme })
+    const run = (date: string) => ({ tool: 'skill_run', args: { skill: 'daily-report', params: { date } } })
+    rig.model.on(`daily report ${locale}`, [run('yesterday'), run('2026-03-01')])
+    await web.send(`daily report ${locale}`)
+    const belowTurn = web.page.locator('[data-turn-tail] .lean-card').filter({ visible: true })
+    for (const text of [...texts, 'shipped the importer']) await belowTurn.filter({ hasText: text }).waitFor()
+    await web.page.setViewportSize({ width, height: 1000 })
+    await web.screenshot(`skill-actions-${locale}-${colorScheme}`)
+
+    await web.page.setViewportSize({ width: 1280, height: 1000 })
+    await web.openPlugin(title)
+    await web.page.locator('.lean-settings').getByText('timeoutMs').waitFor()
+    await web.screenshot(`skill-actions-settings-${locale}`)
+    expect(web.errors).toEqual([])
+  },
+)

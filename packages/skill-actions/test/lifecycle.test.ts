@@ -4,10 +4,11 @@ import {
   boot,
   countTokens,
   evaluate,
-  prefixChanges,
+  cacheBreaks,
+  currentSystem,
+  rendered,
   prefixOf,
   probe,
-  type Rig,
   runHeadless,
   toolNames,
   transcript,
@@ -17,82 +18,85 @@ import which from 'which'
 import { activated, on, runSkill, tempFolder, userBase, writeScript } from './support.ts'
 
 const ECHO = 'console.log("ran")'
+const RUN = [{ tool: 'skill_run', args: { skill: 'job' } }]
 
-/** The host does not always write its latest events before it stops. */
-async function restart(rig: Rig) {
-  await evaluate(rig, async (ctx) => {
-    for (const { session } of ctx.get('agents').list()) await ctx.get('sessions').flush(session)
-  })
-  await rig.restart()
-}
-
-test('the prefix holds as skills come and go, across a restart; unloading and removal leave the stock host', async () => {
-  await using rig = await boot({ plugins: ['skill-actions'], rows: [probe] })
-  const before = await rig.open()
-  const empty = (await before.say('hello')).first
+test('the prefix holds as skills come and go, across a restart, and off and on harms nothing', async () => {
+  await using rig = await boot({ plugins: ['anchored-standard', 'skill-actions'], rows: [probe] })
+  const [pro, flash, code] = [
+    await rig.open({ model: 'pro' }),
+    await rig.open({ model: 'flash' }),
+    await rig.open({ agentPreset: 'ptc' }),
+  ]
+  const [empty, flashEmpty, codeEmpty] = [
+    (await pro.say('hello')).first,
+    (await flash.say('hello')).first,
+    (await code.say('hello')).first,
+  ]
   expect(toolNames(empty)).not.toContain('skill_run')
   expect(existsSync(userBase(rig))).toBe(false)
 
-  // The first skill is added: a running session keeps its tools and can still run it.
+  // The first skill is added. Flash gets the tool in its history; Pro keeps its tools and can still run it.
   const folder = writeScript(userBase(rig), 'job', 'main.js', ECHO, on('the job'))
-  const late = await before.say('do the job', [{ tool: 'skill_run', args: { skill: 'job' } }])
-  expect(late.results).toEqual(['ran'])
+  const [late, joined] = [await pro.say('do the job', RUN), await flash.say('do the job', RUN)]
+  expect([late.results, joined.results]).toEqual([['ran'], ['ran']])
   expect(transcript(late.first)).toContain('skill_run is not in your tool list')
-  expect(await before.command('/skills')).toContain('a new session lists it')
+  expect(await pro.command('/skills')).toContain('a new session lists it')
+  expect(joined.first.added.map(({ name }) => name)).toEqual(['skill_run'])
+  expect(transcript(joined.first)).not.toContain('not in your tool list')
+  expect(currentSystem((await code.say('do the job')).first)).toBe(codeEmpty.system)
 
   const after = await rig.open()
   const listed = (await after.say('do the job now')).first
   expect(countTokens(JSON.stringify(listed.tools.find(({ name }) => name === 'skill_run')))).toBeLessThanOrEqual(150)
-  expect(listed.system).toBe(empty.system)
+  expect(listed.system).toBe(flashEmpty.system)
   await after.command('/skills mode manual')
 
-  await restart(rig)
-  const resumed = (await before.say('the job again')).first
+  // An anchored opening with a text-only reply, followed at once or after a restart.
+  const anchored = [
+    await rig.open({ agentPreset: 'anchored-standard' }),
+    await rig.open({ agentPreset: 'anchored-standard' }),
+  ] as const
+  for (const session of anchored)
+    expect(rendered((await session.say('fix the bug')).first).join()).not.toMatch(/skill_run|About job/)
+  expect(toolNames((await anchored[0].say('go on')).first)).toContain('skill_run')
+
+  await rig.restart()
+  expect(toolNames((await anchored[1].say('go on')).first)).toContain('skill_run')
+  const [resumed, flashResumed] = [(await pro.say('the job again')).first, (await flash.say('the job again')).first]
   expect(activated(resumed)).toEqual(['job'])
   expect(await after.command('/skills')).toContain('manual, set by /skills mode')
   expect(await runSkill(after, { skill: 'job' })).toBe('ran')
 
+  await rig.switchPlugin('skill-actions', false)
+  const stock = (await (await rig.open({ model: 'flash' })).say('hello')).first
+  expect(prefixOf(stock)).toBe(prefixOf(flashEmpty))
+  expect(transcript(stock)).not.toContain('job')
+  // The host forgets the modules of a plugin that is off, but not in every install.
+  await evaluate(
+    rig,
+    (ctx, modules) => void ctx.get('hmr').evict(ctx.get('hmr').profileModules([modules])),
+    join(rig.home.dshHome, 'profiles/web/node_modules'),
+  )
+  await rig.switchPlugin('skill-actions', true)
+  expect(await runSkill(after, { skill: 'job' })).toBe('ran')
+
   // The last skill is removed.
   rmSync(folder, { recursive: true })
-  expect(prefixChanges([listed, (await after.say('gone')).first])).toBe(0)
-  expect(prefixChanges([empty, ...late.requests, resumed, (await before.say('gone too')).first])).toBe(0)
+  expect(cacheBreaks([listed, (await after.say('gone')).first])).toBe(0)
+  expect(cacheBreaks([empty, ...late.requests, resumed, (await pro.say('gone too')).first])).toBe(0)
+  expect(cacheBreaks([flashEmpty, ...joined.requests, flashResumed, (await flash.say('gone too')).first])).toBe(0)
 
-  writeScript(userBase(rig), 'job', 'main.js', ECHO, on('the job'))
-  const isGone = () => evaluate(rig, (ctx) => ctx.get('leanSkillActions') === undefined)
-  await rig.patchUntil({ rows: [probe], disable: ['skill-actions'] }, isGone)
-  const stock = (await (await rig.open()).say('hello')).first
-  expect([prefixOf(stock), stock.messages]).toEqual([prefixOf(empty), empty.messages])
-
-  rig.home.patch({})
-  await rig.restart({ meanwhile: () => rig.home.plugin('remove', ['skill-actions']) })
-  const orphan = (await after.say('still there?')).first
-  expect(activated(orphan)).toEqual(['job'])
-  expect(prefixOf(orphan)).toBe(prefixOf(empty))
-})
-
-test('beside max-compact and anchored-standard, the tool is reachable and short tool lists hold too', async () => {
-  await using rig = await boot({ plugins: ['skill-actions', 'max-compact', 'anchored-standard'], rows: [probe] })
-  const lazy = await rig.open()
-  await lazy.command('/mc on')
-  const sessions = [lazy, await rig.open({ agentPreset: 'ptc' }), await rig.open({ agentPreset: 'minimal' })]
-  const prefixes = async (message: string) => {
-    const found = []
-    for (const session of sessions) found.push(prefixOf((await session.say(message)).first))
-    return found
-  }
-  const before = await prefixes('hello')
-  expect(before.join()).not.toContain('skill_run')
-
-  writeScript(userBase(rig), 'job', 'main.js', ECHO, on('the job'))
-  expect(await prefixes('the job')).toEqual(before)
-  const gateway = [{ tool: 'mc_call', args: { name: 'skill_run', arguments: { skill: 'job' } } }]
-  for (const session of [lazy, await rig.open()])
-    expect((await session.say('run it', gateway)).results).toEqual(['ran'])
-
-  const anchored = await rig.open({ agentPreset: 'anchored-standard' })
-  expect((await anchored.say('fix the bug')).first.raw).not.toMatch(/skill_run|About job/)
-  await restart(rig)
-  expect(prefixOf((await anchored.say('go on')).first)).toContain('skill_run')
+  // A host that lacks a feature. Only the tool is lost, and both replies say so.
+  await rig.switchPlugin('skill-actions', false)
+  await evaluate(
+    rig,
+    (ctx) => void Object.defineProperty(Object.getPrototypeOf(ctx.get('tools')), 'restrict', { value: undefined }),
+  )
+  await rig.switchPlugin('skill-actions', true)
+  const lacking = await rig.open()
+  expect(prefixOf((await lacking.say('hello')).first)).toBe(prefixOf(flashEmpty))
+  for (const line of ['/skills', '/skills doctor'])
+    expect(await lacking.command(line)).toContain('lacks tools.restrict, so the model cannot run scripts')
 })
 
 test.runIf(process.platform === 'linux')(
@@ -104,22 +108,22 @@ test.runIf(process.platform === 'linux')(
     writeFileSync(join(tools, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces here" >&2\nexit 1\n', { mode: 0o755 })
     await using rig = await boot({
       plugins: ['skill-actions'],
-      config: { 'skill-actions': { timeoutMs: 3000 } },
+      config: { 'skill-actions': { timeoutMs: 2000 } },
       env: { PATH: tools },
     })
     const folder = writeScript(userBase(rig), 'job', 'main.js', ECHO)
     writeScript(userBase(rig), 'windows', 'main.ps1', '', { permissions: { shell: { enabled: true } } })
     const session = await rig.open()
-    const script = [{ tool: 'skill_run', args: { skill: 'job' } }]
     const doctor = await session.command('/skills doctor')
     expect(doctor).toContain('This machine enforces: nothing (bwrap: no namespaces here)')
     expect(doctor).toMatch(/windows\/manifest\.yaml:\d+: pwsh is not installed/)
 
-    const rejected = await session.say('first', script)
+    const rejected = await session.say('first', RUN)
     expect(rejected.approvals[0]?.reason).toContain('file reads, file writes, network access cannot be enforced')
+    expect(rejected.approvals[0]?.displayReason).toMatchObject({ zh: expect.stringContaining('不受限') })
     expect(rejected.results[0]).toContain('/skills trust job --unconfined')
     for (const message of ['second', 'third']) {
-      const approved = await session.say(message, script, { approve: true })
+      const approved = await session.say(message, RUN, { approve: true })
       expect(approved.approvals).toHaveLength(1)
       // The host's own sandbox still applies, and refuses if this kernel gives it no other way either.
       expect(approved.results[0]).toMatch(/^ran\n\n\[This ran unconfined|no sandbox backend is usable/)
@@ -135,7 +139,7 @@ test.runIf(process.platform === 'linux')(
     writeFileSync(join(folder, 'actions/main.js'), 'setInterval(() => {}, 1000)')
     expect(await session.refusal('/skills run job')).toContain('--unconfined')
     await session.command('/skills trust job --unconfined')
-    expect(await runSkill(session, { skill: 'job' })).toContain('it timed out after 3000 ms')
+    expect(await runSkill(session, { skill: 'job' })).toContain('it timed out after 2000 ms')
   },
 )
 

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
-import { boot, type Rig, type Session, writeFiles } from '@dsh-lean/testkit'
+import { boot, type Rig, type Session, transcript, writeFiles } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { today } from '../src/today.ts'
 import { runSkill, tempFolder, userBase, writeScript, writeSkill } from './support.ts'
@@ -215,5 +215,8 @@ subprocess.run([sys.executable, "-c", "import sys, urllib.request as r; r.urlope
     const turn = await own.say('wait', [{ tool: 'skill_run', args }], { mayFail: true })
     await closed.promise
     expect(turn.end).toBe('aborted')
+    const told = transcript((await own.say('what happened?')).first)
+    expect(told).toContain('hang was cancelled')
+    expect(told).not.toContain('[object Object]')
   })
 })

@@ -1,4 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { type ModelRequest, type Rig, type SayOptions, type Session, writeFiles } from '@dsh-lean/testkit'
@@ -31,7 +32,9 @@ export function writeScript(base: string, name: string, file: string, source: st
 export function skillOf(name: string, fields: object = {}): Skill {
   const manifest = Manifest.parse({ name, description: name, ...fields })
   const patterns = manifest.trigger.patterns.map((source) => new RegExp(source, 'i'))
-  return { ...manifest, alias: aliasOf(name), folder: name, prompt: '', patterns, place: () => name }
+  const triggers = { words: manifest.trigger.words, patterns, doubts: [] }
+  const names = { name, description: name, alias: aliasOf(name), path: name, folder: name }
+  return { ...manifest, ...triggers, ...names, prompt: '', hasManifest: true, place: () => name }
 }
 
 export const on = (...words: string[]) => ({ trigger: { type: 'keyword', words } })
@@ -44,6 +47,44 @@ export function tempFolder(files: Files = {}): string {
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
   writeFiles(folder, files)
   return folder
+}
+
+/** Runs git with none of this machine's settings. */
+export function git(cwd: string, ...args: string[]): string {
+  const settings = ['user.name=Test', 'user.email=test@example.invalid', 'protocol.file.allow=always']
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' }
+  return execFileSync('git', [...settings.flatMap((pair) => ['-c', pair]), ...args], {
+    cwd,
+    env,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  }).trim()
+}
+
+/** A repository with one commit of `files`, alone in a temporary folder. */
+export function tempRepository(files: Files): string {
+  const top = join(tempFolder(), 'main')
+  writeFiles(top, files)
+  git(top, 'init', '--quiet')
+  git(top, 'add', '.')
+  git(top, 'commit', '--message', 'first commit')
+  return top
+}
+
+export function addWorktree(top: string): string {
+  git(top, 'worktree', 'add', '../second')
+  return join(top, '../second')
+}
+
+export const standardSkill = (name: string, more = '') =>
+  `---\nname: ${name}\ndescription: About ${name}\n${more}---\nInstructions of ${name}. See FORMS.md.`
+
+/** The `permissions` that a reply offers, pasted into the manifest as a user would. */
+export function pasteFix(folder: string, reply: string): void {
+  const line = /^permissions: .*\}/m.exec(reply)?.[0]
+  if (!line) throw new Error(`no fix is offered in: ${reply}`)
+  const manifest = readFileSync(join(folder, 'manifest.yaml'), 'utf8')
+  writeFiles(folder, { 'manifest.yaml': `${manifest.replace(/^permissions:.*(\n .*)*/m, '')}\n${line}\n` })
 }
 
 /** The skills whose templates a request holds, once for each copy. */

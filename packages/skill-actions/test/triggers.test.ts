@@ -8,6 +8,10 @@ const matches = (word: string, message: string) => createMatcher([skillOf('s', o
 test.each([
   ['git', 'check the last digit', false],
   ['git', 'github', false],
+  ['git', 'clone https://example.com/team/app.git please', false],
+  ['git', 'from git@example.com:team/app.git', false],
+  ['git', '看看https://example.com/app.git，再用git提交', true],
+  ['example.com', 'open https://example.com/watch', true],
   ['git', 'Is GIT, slow?', true],
   ['git', '用git提交', true],
   ['git', 'ｇｉｔ', true],

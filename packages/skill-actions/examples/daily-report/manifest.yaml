@@ -1,5 +1,5 @@
 name: daily-report
-description: Write the daily report from the project's logs
+description: Write the daily report from the project's commits and logs
 version: 1.0.0
 trigger: { type: keyword, words: [daily report, 生成日报] }
 param_schema:
@@ -9,6 +9,6 @@ param_schema:
 actions:
   - { name: collect_logs, script: actions/collect.py, inputs: [date] }
 permissions:
-  file: { read: [./logs], write: [] }
+  file: { read: [.], write: [] }
   network: { enabled: false }
   shell: { enabled: false }

@@ -11,4 +11,4 @@
 - params: { date: yesterday }
   error: YYYY-MM-DD
 - params: { date: '2026-03-02' }
-  error: no entries
+  output: '"entries": []'

@@ -1,7 +1,7 @@
 - message: Please run starter on todo.txt
   params: { file: todo.txt }
   files:
-    notes/todo.txt: |
+    todo.txt: |
       milk
       eggs
   output: '"lines":2'

@@ -1,9 +1,23 @@
-import { CLIENT_SERVICES, type ClientContext, mountCommandCard, mountToolView } from '@dsh-lean/core/internal/client'
-import { RunCard } from './run-card.tsx'
+import {
+  CLIENT_SERVICES,
+  type ClientContext,
+  mountCommandCard,
+  mountNoteView,
+  mountSettingsForm,
+  mountToolView,
+  mountToolViewAfterTurn,
+} from '@dsh-lean/core/internal/client'
+import { PLUGIN, TOOL } from '../names.ts'
+import { Notices } from './notices.tsx'
+import { runCard } from './run-card.tsx'
 
 export const inject: string[] = CLIENT_SERVICES
 
 export function apply(ctx: ClientContext): Promise<void> {
-  mountToolView(ctx, 'skill_run', RunCard)
-  return mountCommandCard(ctx, 'skill-actions')
+  const RunCard = runCard(ctx)
+  mountNoteView(ctx, PLUGIN, Notices)
+  mountToolView(ctx, TOOL, RunCard)
+  mountToolViewAfterTurn(ctx, TOOL, RunCard)
+  mountSettingsForm(ctx, PLUGIN)
+  return mountCommandCard(ctx, PLUGIN)
 }

@@ -1,109 +1,104 @@
-import { type Agent, causeOf, type Context, t, type Text, warning, writeReachOf } from '@dsh-lean/core/internal'
-import { PLUGIN } from '../config.ts'
-import { scriptOf, type Skill } from '../format/skill.ts'
-import type { View } from '../library/view.ts'
-import { grantsOf } from '../run/grants.ts'
-import { validatorOf } from '../run/params.ts'
-import { runtimeOf } from '../run/runtime.ts'
+import {
+  type Agent,
+  type Context,
+  didYouMean,
+  inLocale,
+  joinText,
+  listSkills,
+  type Text,
+  warning,
+} from '@dsh-lean/core/internal'
+import { aliasOf, selects } from '../format/names.ts'
+import type { Skill } from '../format/skill.ts'
+import type { Settings } from '../library/settings.ts'
+import { skillsIn, type View } from '../library/view.ts'
+import { messages } from '../locales/index.ts'
+import { PLUGIN } from '../names.ts'
+import { locationOf } from '../run/location.ts'
 import { sandboxFault } from '../sandbox/confine.ts'
 import type { Services } from '../services.ts'
 import { tokenize } from '../triggers/prose.ts'
-import type { Command } from './shared.ts'
+import { type Checkup, checkUp, checkupBlocks, describePython } from './checkup.ts'
+import { type Command, listOrNone } from './shared.ts'
 
-const MAX_SHOWN = 100
+const MAX_BLOCKS = 100
 
-export function doctorCommand(ctx: Context, { library }: Services): Command {
+export function doctorCommand(ctx: Context, { library, host }: Services): Command {
   return {
     path: 'doctor',
-    summary: t('Check manifests, triggers, interpreters and the sandbox', '检查清单、触发器、解释器和沙箱'),
+    summary: messages.doctorSummary,
     async run(_, { agent }) {
-      const view = library.fresh(agent)
+      const [view, location] = [library.fresh(agent), locationOf(ctx, agent, library.home)]
       const skills = view.entries.filter(({ state }) => state !== 'shadowed').map(({ skill }) => skill)
-      const problems: Text[] = [
+      const general = [
         ...view.broken.map(({ problem }) => problem),
         ...view.problems,
         ...[library.trust.problem() ?? []].flat(),
+        ...mistypedSelectors(library.settings(), skills),
         ...sharedTriggers(view),
         ...(await hostCollisions(ctx, agent, view)),
       ]
-      for (const skill of skills) problems.push(...(await runFaults(skill, view.workspace)))
+      const checkups = new Map<Skill, Checkup>()
+      for (const skill of skills) checkups.set(skill, await checkUp(skill, location))
 
+      const blocks = [...host.warnings(), ...general.map(warning), ...[...checkups.values()].flatMap(checkupBlocks)]
+      const count = blocks.filter((block) => block.kind === 'text' && block.tone === 'warning').length
       const fault = await sandboxFault()
-      const by = process.platform === 'darwin' ? 'sandbox-exec' : 'bubblewrap'
-      const enforced = fault
-        ? t(`nothing (${fault}); each run needs approval`, `无（${fault}）；每次运行都需批准`)
-        : t(`file reads, file writes and network, by ${by}`, `文件读取、文件写入和网络，由 ${by} 执行`)
-      const named = (test: (skill: Skill) => boolean) =>
-        skills
-          .filter(test)
-          .map(({ name }) => name)
-          .join(', ') || t('none', '无')
-      const waiting = new Set(view.entries.filter(({ state }) => state === 'waiting').map(({ skill }) => skill))
-      const count = problems.length
+      const enforcer = process.platform === 'darwin' ? 'sandbox-exec' : 'bubblewrap'
+      const named = (test: (skill: Skill) => boolean) => listOrNone(skills.filter(test).map(({ name }) => name))
+      const rows: [Text, Text][] = [
+        [messages.machineEnforces, fault ? messages.enforcesNothing(fault) : messages.enforcesAll(enforcer)],
+        [messages.sessionSandbox, location.mode],
+        [messages.workingDirectory, location.directory],
+        ...pythonRows(checkups),
+        [messages.haveNetwork, named(({ permissions }) => permissions.network.enabled)],
+        [messages.mayRunUnconfined, named((skill) => library.trust.of(skill) === 'unconfined')],
+        [messages.waitingForTrust, listOrNone(skillsIn(view, 'waiting').map(({ name }) => name))],
+      ]
       return {
-        title:
-          count === 0 ? t('No problems found', '未发现问题') : t(`Problems found: ${count}`, `发现 ${count} 个问题`),
-        blocks: [
-          ...problems.slice(0, MAX_SHOWN).map(warning),
-          {
-            kind: 'facts',
-            rows: [
-              [t('This machine enforces', '本机强制执行'), enforced],
-              [t("This session's sandbox", '本会话的沙箱'), writeReachOf(ctx, agent)],
-              [t('Have network', '可联网'), named(({ permissions }) => permissions.network.enabled)],
-              [t('May run unconfined', '可不受限运行'), named((skill) => library.trust.of(skill) === 'unconfined')],
-              [t('Waiting for trust', '等待信任'), named((skill) => waiting.has(skill))],
-            ],
-          },
-        ],
+        title: count === 0 ? messages.noProblems : messages.problemCount(count),
+        blocks: [...blocks.slice(0, MAX_BLOCKS), { kind: 'facts', rows }],
       }
     },
   }
 }
 
+/** A row for each interpreter, with the skills that get it. */
+function pythonRows(checkups: Map<Skill, Checkup>): [Text, Text][] {
+  const uses = [...checkups].flatMap(([{ name }, { python }]) =>
+    python ? { name, python: describePython(python) } : [],
+  )
+  return [...Map.groupBy(uses, ({ python }) => inLocale(python, 'en')).values()].map((group) => [
+    'Python',
+    joinText([group[0]?.python ?? '', group.map(({ name }) => name).join(', ')], ': '),
+  ])
+}
+
+/** A name in `disable` may belong to another project's skill, so only one that is nearly a name here is reported. */
+function mistypedSelectors({ disable }: Settings, skills: Skill[]): Text[] {
+  const aliases = skills.map(({ alias }) => alias)
+  return disable.value.flatMap((selector) => {
+    const hint = !aliases.some((alias) => selects(selector, alias)) && didYouMean(aliasOf(selector), aliases)
+    return hint ? joinText([disable.from, messages.selectsNothing(selector, hint)], ': ') : []
+  })
+}
+
 function sharedTriggers({ usable }: View): Text[] {
   const uses = [...usable.values()].flatMap(({ skill }) => [
-    ...skill.trigger.words.map((word) => ({ skill, shown: word, key: tokenize(word).join(' ') })),
+    ...skill.words.map((word) => ({ skill, shown: word, key: tokenize(word).join(' ') })),
     ...skill.patterns.map(String).map((pattern) => ({ skill, shown: pattern, key: pattern })),
   ])
   return [...Map.groupBy(uses, ({ key }) => key).values()].flatMap((group) => {
     const owners = [...new Set(group.map(({ skill }) => skill))]
     const names = owners.sort((a, b) => b.priority - a.priority || (a.alias < b.alias ? -1 : 1)).map(({ name }) => name)
-    const [shown, list] = [group[0]?.shown, names.join(', ')]
-    return names.length > 1
-      ? t(`"${shown}" triggers ${list}; ${names[0]} wins`, `“${shown}”同时触发 ${list}；${names[0]} 胜出`)
-      : []
+    return names.length > 1 ? messages.sharedTrigger(group[0]?.shown ?? '', names.join(', '), names[0] ?? '') : []
   })
 }
 
-async function hostCollisions(ctx: Context, agent: Agent, { usable, workspace }: View): Promise<Text[]> {
-  const listed = (await ctx.get('skills')?.list({ cwd: workspace, scope: agent })) ?? []
-  return listed
+/** The host's copy of a skill that was adopted from it has the same description, and is no rival. */
+async function hostCollisions(ctx: Context, agent: Agent, { usable }: View): Promise<Text[]> {
+  return (await listSkills(ctx, agent))
     .filter(({ name, provider }) => provider !== PLUGIN && usable.has(name))
-    .map(({ name, source }) =>
-      t(
-        `"${name}" collides with a ${source} skill, which takes its place in the catalog`,
-        `“${name}”与 ${source} 技能重名，目录中列出的是后者`,
-      ),
-    )
-}
-
-/** What would stop each run before a script starts. */
-async function runFaults(skill: Skill, workspace: string): Promise<string[]> {
-  const atLine = (keys: PropertyKey[], check: () => unknown) =>
-    Promise.resolve()
-      .then(check)
-      .then(
-        () => [],
-        (error: unknown) => [`${skill.place(keys)}: ${causeOf(error)}`],
-      )
-  const faults: string[] = await validatorOf(skill).then(
-    () => [],
-    (error: unknown) => [causeOf(error)],
-  )
-  faults.push(...(await atLine(['permissions', 'file'], () => grantsOf(skill, workspace, 'danger-full-access'))))
-  for (const [index, action] of skill.actions.entries()) {
-    faults.push(...(await atLine(['actions', index], () => runtimeOf(scriptOf(skill, action).language))))
-  }
-  return faults
+    .filter(({ name, description }) => description !== usable.get(name)?.skill.description)
+    .map(({ name, source }) => messages.hostCollision(name, source))
 }

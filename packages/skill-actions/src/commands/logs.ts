@@ -1,4 +1,5 @@
-import { muted, t } from '@dsh-lean/core/internal'
+import { muted } from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
 import type { Services } from '../services.ts'
 import type { Command } from './shared.ts'
 
@@ -7,22 +8,15 @@ const SHOWN = 50
 export function logsCommand({ library, log }: Services): Command {
   return {
     path: 'logs',
-    summary: t('Show recent decisions, newest first', '显示最近的决策，最新的在前'),
+    summary: messages.logsSummary,
     run() {
       const { logLevel } = library.settings()
       const rows = log.recent(SHOWN).map(({ time, level, text }) => [new Date(time).toLocaleString('sv'), level, text])
-      if (rows.length === 0) return { title: t(`Nothing is logged at level ${logLevel}`, `${logLevel} 级别下没有日志`) }
+      if (rows.length === 0) return { title: messages.nothingLogged(logLevel) }
+      const head = [messages.time, messages.level, messages.decision]
       return {
-        title: t(`Recent decisions at level ${logLevel}`, `${logLevel} 级别的最近决策`),
-        blocks: [
-          {
-            kind: 'table',
-            head: [t('Time', '时间'), t('Level', '级别'), t('Decision', '决策')],
-            rows: rows.reverse(),
-            filterable: true,
-          },
-          muted(log.path),
-        ],
+        title: messages.recentDecisions(logLevel),
+        blocks: [{ kind: 'table', head, rows: rows.reverse(), filterable: true }, muted(log.path)],
       }
     },
   }

@@ -1,14 +1,15 @@
-import { type Block, joinText, t, type Text, warning } from '@dsh-lean/core/internal'
+import { joinText, type Text, warning } from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
 import type { Services } from '../services.ts'
 import type { Hit } from '../triggers/keywords.ts'
 import { createMatcher, decide } from '../triggers/match.ts'
-import { type Command, SKILL, STATES } from './shared.ts'
+import type { Command } from './shared.ts'
 
 export function whyCommand({ library }: Services): Command {
   return {
     path: 'why',
     args: '<message…>',
-    summary: t('Show which triggers a message matches, and which wins', '显示消息命中的触发器及胜出者'),
+    summary: messages.whySummary,
     run(args, { agent }) {
       const view = library.fresh(agent)
       const { chosen, named, hits, slow } = decide(view, args.text())
@@ -27,26 +28,18 @@ export function whyCommand({ library }: Services): Command {
           .map((entry) => [entry.state === 'waiting' ? { ...entry.skill, patterns: [] } : entry.skill, entry]),
       )
       const rows = [
-        ...hits.map((hit) =>
-          row(
-            hit,
-            named.length > 0 ? t('a named skill goes first', '被点名的技能优先') : verdictOn(hit, hits[0] ?? hit),
-          ),
-        ),
+        ...hits.map((hit) => row(hit, named.length > 0 ? messages.namedGoesFirst : verdictOn(hit, hits[0] ?? hit))),
         ...createMatcher([...idle.keys()])(args.text()).hits.flatMap((hit) => {
           const entry = idle.get(hit.skill)
-          return entry ? [row(hit, joinText([STATES[entry.state], entry.cause], ': '))] : []
+          return entry ? [row(hit, joinText([messages[entry.state], entry.cause], ': '))] : []
         }),
       ]
-      const head = [SKILL, t('Trigger', '触发器'), t('Priority', '优先级'), t('Length', '长度'), t('Result', '结果')]
-      const blocks: Block[] = slow.map(({ skill, pattern }) =>
-        warning(t(`${skill.name}: ${pattern} was too slow and was skipped`, `${skill.name}：${pattern} 过慢，已跳过`)),
-      )
+      const head = [messages.skill, messages.trigger, messages.priority, messages.length, messages.result]
+      const blocks = slow.map(({ skill, pattern }) => warning(messages.tooSlow(skill.name, String(pattern))))
       const names = chosen.map(({ name }) => name).join(', ')
-      const found =
-        named.length > 0 ? t(`The message names ${names}`, `消息点名了 ${names}`) : t(`${names} wins`, `${names} 胜出`)
+      const found = named.length > 0 ? messages.messageNames(names) : messages.wins(names)
       return {
-        title: names ? found : t('This message brings up no skill', '这条消息不会触发任何技能'),
+        title: names ? found : messages.bringsUpNothing,
         blocks: rows.length > 0 ? [{ kind: 'table', head, rows }, ...blocks] : blocks,
       }
     },
@@ -54,7 +47,7 @@ export function whyCommand({ library }: Services): Command {
 }
 
 function verdictOn(hit: Hit, winner: Hit): Text {
-  if (hit === winner) return t('wins', '胜出')
-  if (hit.skill.priority < winner.skill.priority) return t('lower priority', '优先级较低')
-  return hit.length < winner.length ? t('shorter match', '匹配较短') : t('later by name', '名称排序靠后')
+  if (hit === winner) return messages.winner
+  if (hit.skill.priority < winner.skill.priority) return messages.lowerPriority
+  return hit.length < winner.length ? messages.shorterMatch : messages.laterByName
 }

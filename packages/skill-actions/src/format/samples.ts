@@ -1,7 +1,8 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { listOf, mapping, Word } from '../config.ts'
-import { Flag } from './manifest.ts'
+import { messages } from '../locales/index.ts'
+import { Flag, saying } from './manifest.ts'
 import type { Skill } from './skill.ts'
 
 export const samplesFileOf = (skill: Skill): string => join(skill.folder, 'samples.yaml')
@@ -16,7 +17,7 @@ const Sample = mapping({
   files: z.record(z.string(), z.string()).default({}),
   output: listOf(Word).default([]),
   error: Word.optional(),
-}).refine((sample) => sample.message !== undefined || runsActions(sample), 'expected message, params, output or error')
+}).refine((sample) => sample.message !== undefined || runsActions(sample), saying(messages.expectedSample))
 export type Sample = z.output<typeof Sample>
 
 export const Samples: z.ZodType<Sample[]> = z.array(Sample).max(200)

@@ -1,82 +1,75 @@
-import { statSync } from 'node:fs'
-import { extname, join } from 'node:path'
-import { causeOf, isRecord, isWithin, locate, readText, realPath } from '@dsh-lean/core/internal'
-import { type Action, Manifest } from './manifest.ts'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { FrontmatterError, parseSkill, type Skill as StandardSkill } from '@dsh-lean/core'
+import { isRecord, locate, readText, realPath, UserError } from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
+import { type Action, inputsOf, Manifest } from './manifest.ts'
 import { aliasOf } from './names.ts'
-import { inFile, readYaml, type YamlFile } from './yaml-file.ts'
+import { fileIn, scriptOf } from './script.ts'
+import { readTriggers, type Triggers } from './trigger.ts'
+import { at, checked, readYaml, type YamlFile } from './yaml-file.ts'
 
 export const MANIFEST = 'manifest.yaml'
-const MAX_PROMPT_BYTES = 64 * 1024
+export const SKILL_FILE = 'SKILL.md'
+export const PROMPT_FILE = 'prompt.md'
+const MAX_PROMPT_BYTES = 256 * 1024
 
-export interface Skill extends Manifest {
+export interface Skill extends Omit<Manifest, 'trigger' | 'prompt_file'>, Triggers {
+  name: string
+  description: string
   alias: string
+  /** Where it was found, which may be a link. */
+  path: string
   /** With links followed. */
   folder: string
   prompt: string
-  patterns: RegExp[]
-  place: YamlFile<Manifest>['place']
+  hasManifest: boolean
+  /** What its `SKILL.md` allows, if it is read from one. */
+  invocation?: StandardSkill['invocation']
+  place: YamlFile['place']
 }
 
-export type Language = 'python' | 'node' | 'bash' | 'pwsh'
-
-const LANGUAGES: Record<string, Language> = {
-  '.py': 'python',
-  '.js': 'node',
-  '.mjs': 'node',
-  '.cjs': 'node',
-  '.sh': 'bash',
-  '.ps1': 'pwsh',
-}
+type Watch = (path: string) => void
 
 /** Reads a skill's folder, calling `watch` before it looks at each file. Throws `path:line: cause`. */
-export function loadSkill(folder: string, watch: (path: string) => void): Skill {
-  watch(join(folder, MANIFEST))
-  const { value: manifest, place } = readYaml(join(folder, MANIFEST), Manifest)
-  const at = <Result>(keys: PropertyKey[], check: () => Result): Result => {
-    try {
-      return check()
-    } catch (error) {
-      throw new Error(`${place(keys)}: ${causeOf(error)}`, { cause: error })
-    }
-  }
+export function loadSkill(path: string, watch: Watch = () => {}): Skill {
+  const folder = realPath(path)
+  watch(join(path, MANIFEST))
+  const hasManifest = existsSync(join(path, MANIFEST))
+  const file = hasManifest ? readYaml(join(path, MANIFEST)) : noManifest(path)
+  const { trigger, prompt_file: promptFile, ...manifest } = checked(file, Manifest)
+  const { place } = file
 
-  const real = realPath(folder)
-  const { type, words, patterns } = manifest.trigger
-  at(['trigger'], () => {
-    if (type === 'keyword' && words.length === 0) throw new Error('a keyword trigger needs "words"')
-    if (type === 'regex' && patterns.length === 0) throw new Error('a regex trigger needs "patterns"')
-  })
+  // A manifest that has a name, a description and a template of its own takes nothing from a SKILL.md beside it.
+  watch(locate(folder, promptFile ?? PROMPT_FILE))
+  const isWhole = manifest.name && manifest.description && (promptFile ?? existsSync(join(folder, PROMPT_FILE)))
+  const standard = isWhole ? undefined : readStandard(folder, watch)
+  const [name, description] = [manifest.name ?? standard?.name, manifest.description ?? standard?.description]
+  if (!name || !description) throw new UserError(`${place([])}: `, messages.keyMissing(name ? 'description' : 'name'))
+  const prompt =
+    standard && !promptFile
+      ? standard.content
+      : at(place.bind(null, ['prompt_file']), () => readTemplate(folder, promptFile ?? PROMPT_FILE).trim())
 
-  watch(locate(real, manifest.prompt_file))
-  const prompt = at(['prompt_file'], () => {
-    const path = fileIn(real, manifest.prompt_file)
-    return inFile(path, () => readText(path, MAX_PROMPT_BYTES)).trim()
-  })
   const skill: Skill = {
     ...manifest,
-    alias: aliasOf(manifest.name),
-    folder: real,
+    ...readTriggers(trigger, file),
+    name,
+    description,
+    alias: aliasOf(name),
+    path,
+    folder,
     prompt,
-    patterns: patterns.map((source, index) => at(['trigger', 'patterns', index], () => compile(source))),
+    hasManifest,
+    invocation: standard?.invocation,
     place,
   }
   for (const [index, action] of manifest.actions.entries()) {
-    watch(locate(real, action.script))
-    at(['actions', index, 'script'], () => scriptOf(skill, action))
-    at(['actions', index], () => checkAction(skill, action))
+    watch(locate(folder, action.script))
+    at(place.bind(null, ['actions', index, 'script']), () => scriptOf(skill, action))
+    at(place.bind(null, ['actions', index]), () => checkAction(skill, action))
   }
   return skill
-}
-
-/** The file that an action runs. Asked again at each run, since a link may have changed. */
-export function scriptOf(skill: Skill, action: Action): { path: string; language: Language } {
-  const path = fileIn(skill.folder, action.script)
-  const language = LANGUAGES[extname(path).toLowerCase()]
-  if (!language) throw new Error(`"${action.script}" must end in one of ${Object.keys(LANGUAGES).join(' ')}`)
-  if ((language === 'bash' || language === 'pwsh') && !skill.permissions.shell.enabled) {
-    throw new Error(`"${action.script}" is a shell script, and permissions.shell.enabled is false`)
-  }
-  return { path, language }
 }
 
 /** The schema of each parameter, by name. */
@@ -85,23 +78,39 @@ export function parametersOf(skill: Skill): Record<string, unknown> | undefined 
   return isRecord(properties) ? properties : undefined
 }
 
-function fileIn(folder: string, written: string): string {
-  const path = realPath(locate(folder, written))
-  if (!isWithin(folder, path)) throw new Error(`"${written}" leaves the skill's folder`)
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file "${written}"`)
-  return path
+function noManifest(path: string): YamlFile {
+  return { data: {}, place: () => join(path, SKILL_FILE), scalarAt: () => undefined }
+}
+
+function readTemplate(folder: string, written: string): string {
+  const path = fileIn(folder, written)
+  return at(path, () => readText(path, MAX_PROMPT_BYTES))
+}
+
+function readStandard(folder: string, watch: Watch): StandardSkill | undefined {
+  const path = join(folder, SKILL_FILE)
+  watch(path)
+  if (!existsSync(path)) return undefined
+  try {
+    return parseSkill(at(folder, () => readTemplate(folder, SKILL_FILE)))
+  } catch (error) {
+    if (!(error instanceof FrontmatterError)) throw error
+    throw new UserError(`${path}:${error.line}: `, messages.badFrontmatter(error.message.replace(/^line \d+: /, '')))
+  }
 }
 
 function checkAction(skill: Skill, action: Action): void {
   if (skill.actions.find(({ name }) => name === action.name) !== action) {
-    throw new Error(`two actions are named "${action.name}"`)
+    throw new UserError(messages.actionTwice(action.name))
   }
+  if (action.args && action.inputs.length > 0) throw new UserError(messages.inputsAndArgs)
   const known = parametersOf(skill)
-  const stray = known && action.inputs.find((input) => !Object.hasOwn(known, input))
-  if (stray) throw new Error(`the input "${stray}" is not among param_schema.properties`)
-}
-
-/** The `u` flag rejects everyday escapes such as `\-`, so only the patterns that need it get it. */
-function compile(source: string): RegExp {
-  return new RegExp(source.replace(/^\(\?i\)/, ''), /\\[pPu]\{/.test(source) ? 'iu' : 'i')
+  const isKnown = (input: unknown) => known !== undefined && Object.hasOwn(known, String(input))
+  const stray = known && inputsOf(action).find((input) => !isKnown(input))
+  if (stray) throw new UserError(messages.unknownInput(stray))
+  // Other tools fill in such a placeholder. Here the script would get the braces.
+  const placeholder = action.args
+    ?.map((arg) => typeof arg === 'string' && /\{\s*(\w+)\s*\}/.exec(arg)?.[1])
+    .find(isKnown)
+  if (placeholder) throw new UserError(messages.placeholderInArgs(placeholder))
 }

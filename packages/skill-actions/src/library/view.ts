@@ -1,84 +1,91 @@
 import { basename, join } from 'node:path'
-import { didYouMean, t, UserError } from '@dsh-lean/core/internal'
+import { didYouMean, type Text, UserError } from '@dsh-lean/core/internal'
 import { aliasOf } from '../format/names.ts'
 import type { Skill } from '../format/skill.ts'
+import { messages } from '../locales/index.ts'
+import type { SkillsFolder } from './folder.ts'
 import type { Settings } from './settings.ts'
-import type { Shelf } from './shelf.ts'
-import { type Seat, type Standing, standingOf } from './standing.ts'
+import { type SessionFacts, type Status, statusOf } from './status.ts'
 import type { Trust } from './trust.ts'
 
-export interface Entry extends Standing {
+export interface Entry extends Status {
   skill: Skill
   origin: 'project' | 'user'
 }
 
 /** The skills as one session sees them. */
 export interface View {
-  workspace: string
+  /** The session's working directory, with links followed. */
+  directory: string
   /** The nearest project's first, the user's last. */
   entries: Entry[]
   /** By alias. */
   usable: ReadonlyMap<string, Entry>
-  broken: Shelf['broken']
+  broken: SkillsFolder['broken']
   /** Faults in settings, and names that collide. */
-  problems: string[]
+  problems: Text[]
 }
 
 export interface Sources {
-  projects: Shelf[]
-  user: Shelf
+  projects: SkillsFolder[]
+  user: SkillsFolder
   settings: Settings
-  trust: ReadonlyMap<Skill, Trust>
+  /** Of each project skill. A `copy` has the very files of a trusted one, as in a second worktree. */
+  trust: ReadonlyMap<Skill, Trust | 'copy'>
 }
 
-export function buildView({ projects, user, settings, trust }: Sources, seat: Seat): View {
-  const owners = new Map<string, { skill: Skill; shelf: Shelf }>()
+export function buildView({ projects, user, settings, trust }: Sources, session: SessionFacts): View {
+  const owners = new Map<string, { skill: Skill; source: SkillsFolder }>()
   const problems = [...settings.problems]
 
-  function judge(skill: Skill, shelf: Shelf): Standing {
-    const command = `/skills trust ${skill.name}`
-    if (trust.get(skill) === 'none') return { state: 'waiting', cause: t(`needs ${command}`, `需要 ${command}`) }
-    if (trust.get(skill) === 'changed') {
-      return { state: 'waiting', cause: t(`its files changed; needs ${command}`, `文件已更改；需要 ${command}`) }
-    }
+  function judge(skill: Skill, source: SkillsFolder): Status {
+    if (trust.get(skill) === 'none') return { state: 'waiting', cause: messages.needsTrust(skill.name) }
+    if (trust.get(skill) === 'changed') return { state: 'waiting', cause: messages.needsTrustAgain(skill.name) }
     const owner = owners.get(skill.alias)
     if (!owner) {
-      owners.set(skill.alias, { skill, shelf })
-      return standingOf(skill, settings, seat, shelf === user ? undefined : join(shelf.path, '../..'))
+      owners.set(skill.alias, { skill, source })
+      return statusOf(skill, settings, session, source === user ? undefined : join(source.path, '../..'))
     }
     const { name, folder } = owner.skill
-    if (owner.shelf === shelf || name !== skill.name) {
-      problems.push(`${skill.place(['name'])}: "${skill.name}" collides with "${name}" in ${folder}, which wins`)
+    if (owner.source === source || name !== skill.name) {
+      problems.push(messages.namesCollide(skill.place(['name']), skill.name, name, folder))
     }
-    return { state: 'shadowed', cause: t(`${folder} wins`, `${folder} 优先`) }
+    return { state: 'shadowed', cause: messages.wins(folder) }
   }
 
-  const shelves = [...projects, user]
-  const entries = shelves.flatMap((shelf) =>
-    shelf.skills.map((skill): Entry => ({
-      skill,
-      origin: shelf === user ? 'user' : 'project',
-      ...judge(skill, shelf),
-    })),
+  const sources = [...projects, user]
+  const entries = sources.flatMap((source) =>
+    source.skills
+      .filter((skill) => trust.get(skill) !== 'copy')
+      .map((skill): Entry => ({ skill, origin: source === user ? 'user' : 'project', ...judge(skill, source) })),
   )
   const usable = entries.filter(({ state }) => state === 'auto' || state === 'manual')
   return {
-    workspace: seat.workspace,
+    directory: session.directory,
     entries,
     usable: new Map(usable.map((entry) => [entry.skill.alias, entry])),
-    broken: shelves.flatMap(({ broken }) => broken),
+    broken: sources.flatMap(({ broken }) => broken),
     problems,
   }
+}
+
+export function skillsIn(view: View, state: Entry['state']): Skill[] {
+  return view.entries.filter((entry) => entry.state === state).map(({ skill }) => skill)
+}
+
+/** The folders that were meant to be a skill of this name, and do not load. */
+export function brokenNamed(view: View, name: string): View['broken'] {
+  return view.broken.filter(({ path }) => aliasOf(basename(path)) === aliasOf(name))
 }
 
 /** Every skill of this name, in either spelling, nearest first. Throws if there is none. */
 export function entriesNamed(view: View, name: string): [Entry, ...Entry[]] {
   const [first, ...rest] = view.entries.filter(({ skill }) => skill.alias === aliasOf(name))
   if (first) return [first, ...rest]
-  const broken = view.broken.find(({ folder }) => aliasOf(basename(folder)) === aliasOf(name))
-  if (broken) throw new UserError(t(`"${name}" is broken: `, `“${name}”有错误：`), broken.problem)
+  const [broken] = brokenNamed(view, name)
+  if (broken) throw new UserError(messages.isBroken(name, broken.problem))
   const names = view.entries.map(({ skill }) => skill.name)
-  throw new UserError(t(`There is no skill "${name}".`, `没有名为“${name}”的技能。`), didYouMean(name, names))
+  throw new UserError(messages.noSuchSkill(name, didYouMean(name, names)))
 }
 
 /** The skill that owns this name, whether or not it is switched on. One that waits for trust owns none. */
@@ -90,5 +97,5 @@ export function trustedEntry(view: View, name: string): Entry {
 }
 
 export function unusable({ skill, state, cause }: Entry): UserError {
-  return new UserError(t(`${skill.name} is ${state}: `, `${skill.name} 不可用：`), cause)
+  return new UserError(messages.unusable(skill.name, messages[state], cause))
 }

@@ -1,21 +1,22 @@
-import { isRecord } from '@dsh-lean/core/internal'
+import { isRecord, joinText, type Text } from '@dsh-lean/core/internal'
 import type { Exit } from './process.ts'
 
 export interface Outcome {
   action: string
   output: string
   /** Absent when the action succeeded. */
-  failure?: string
+  failure?: Text
 }
 
 const MAX_ERROR_BYTES = 2000
 
 export function judge(action: string, { stdout, stderr, failure }: Exit, maxBytes: number): Outcome {
   const output = cap(stdout.trimEnd(), maxBytes)
-  const cause = [failure, reportedError(stdout)].filter(Boolean).join('; ')
-  if (!cause) return { action, output }
+  const causes = [failure, reportedError(stdout)].filter((cause) => cause !== undefined)
+  if (causes.length === 0) return { action, output }
   // The end of a stack trace says the most.
-  return { action, output, failure: [cause, stderr.trim().slice(-MAX_ERROR_BYTES)].filter(Boolean).join('\n') }
+  const trace = stderr.trim().slice(-MAX_ERROR_BYTES)
+  return { action, output, failure: joinText([joinText(causes, '; '), ...(trace ? [trace] : [])], '\n') }
 }
 
 /** The `error` of the JSON object that is the whole output or, after progress lines, its last line. */

@@ -1,8 +1,8 @@
-import { causeOf, isRecord, UserError } from '@dsh-lean/core/internal'
+import { causeOf, isRecord, joinText, rememberFor, type Text, UserError } from '@dsh-lean/core/internal'
 import type { ErrorObject, ValidateFunction } from 'ajv'
 import { finishesWithin } from '../deadline.ts'
-import type { Action } from '../format/manifest.ts'
 import { parametersOf, type Skill } from '../format/skill.ts'
+import { messages } from '../locales/index.ts'
 import { today } from '../today.ts'
 
 export type Params = Record<string, unknown>
@@ -17,12 +17,8 @@ const FORMS: Record<string, string> = {
   time: 'hh:mm:ssZ',
 }
 
-const validators = new WeakMap<Skill, ValidateFunction>()
-
 /** Rejects with file and line if `param_schema` is not a JSON Schema. */
-export async function validatorOf(skill: Skill): Promise<ValidateFunction> {
-  const known = validators.get(skill)
-  if (known) return known
+export const validatorOf: (skill: Skill) => Promise<ValidateFunction> = rememberFor(async (skill: Skill) => {
   const [{ Ajv2020 }, formats] = await Promise.all([import('ajv/dist/2020.js'), import('ajv-formats')])
   const { $schema: _draft, $async: _async, ...schema } = skill.param_schema ?? {}
   // Compiling checks each keyword already, and a check against the meta-schema would take 30 ms.
@@ -37,53 +33,55 @@ export async function validatorOf(skill: Skill): Promise<ValidateFunction> {
   })
   formats.default.default(ajv)
   try {
-    const validate = ajv.compile(schema)
-    validators.set(skill, validate)
-    return validate
+    return ajv.compile(schema)
   } catch (error) {
-    throw new UserError(`${skill.place(['param_schema'])}: param_schema: ${causeOf(error)}`)
+    throw new UserError(`${skill.place(['param_schema'])}: `, messages.badSchema(causeOf(error)))
   }
-}
+})
 
 /** The parameters with their defaults filled in. Rejects, saying what was expected, if they do not fit the schema. */
 export async function checkParams(skill: Skill, given: Params): Promise<Params> {
-  const refuse = (faults: string[]) =>
-    new UserError(
-      `Invalid parameters for ${skill.name}; no script was run.\n${faults.join('\n')}\nToday is ${today()}.`,
-    )
-  if (Buffer.byteLength(JSON.stringify(given)) > MAX_BYTES) throw refuse(['- they are over the limit of 64 KiB'])
+  function refuse(faults: Text[]) {
+    const list = joinText(faults.slice(0, MAX_FAULTS), '\n- ')
+    return new UserError(messages.invalidParams(skill.name, list, today()))
+  }
+  if (Buffer.byteLength(JSON.stringify(given)) > MAX_BYTES) throw refuse([messages.paramsTooLarge])
 
   const validate = await validatorOf(skill)
   const params = structuredClone(given)
-  if (!finishesWithin(VALIDATION_MS, () => validate(params))) throw refuse(['- a pattern in param_schema is too slow'])
-  const withNul = Object.keys(params).filter((name) => toArgument(params[name]).includes('\0'))
-  const faults = [...(validate.errors ?? []).map(describe), ...withNul.map((name) => `- ${name} holds a NUL character`)]
-  if (faults.length > 0) throw refuse(faults.slice(0, MAX_FAULTS))
+  if (!finishesWithin(VALIDATION_MS, () => validate(params))) throw refuse([messages.schemaTooSlow])
+  const errors = validate.errors ?? []
+  const withNul = Object.keys(params).filter((name) => [params[name]].flat().some(holdsNul))
+  const faults = [...(await Promise.all(errors.map(describe))), ...withNul.map(messages.holdsNul)]
+  if (faults.length > 0) throw refuse(faults)
   return params
 }
 
-function describe({ instancePath, keyword, params, message, data, parentSchema }: ErrorObject): string {
+const holdsNul = (value: unknown) => typeof value === 'string' && value.includes('\0')
+
+async function describe(error: ErrorObject): Promise<Text> {
+  const { instancePath, keyword, params, data, parentSchema } = error
   const at = (key?: unknown) =>
     [...instancePath.split('/').slice(1), ...(typeof key === 'string' ? [key] : [])].join('.') || 'params'
   const properties = isRecord(parentSchema?.properties) ? parentSchema.properties : {}
   if (keyword === 'required') {
-    const expected = properties[String(params.missingProperty)]
-    return `- ${at(params.missingProperty)} is missing${expected ? `; expected ${JSON.stringify(expected)}` : ''}`
+    return messages.paramMissing(
+      at(params.missingProperty),
+      JSON.stringify(properties[String(params.missingProperty)]) ?? '',
+    )
   }
   if (keyword === 'additionalProperties') {
-    return `- ${at(params.additionalProperty)} is unknown; expected only ${Object.keys(properties).join(', ')}`
+    return messages.paramUnknown(at(params.additionalProperty), Object.keys(properties).join(', '))
   }
   const form = keyword === 'enum' ? JSON.stringify(params.allowedValues) : FORMS[String(params.format)]
-  return `- ${at()} is ${JSON.stringify(data).slice(0, 120)}; it ${message}${form ? `: ${form}` : ''}`
+  return messages.paramWrong(at(), JSON.stringify(data).slice(0, 120), await ruleOf(error), form ? `: ${form}` : '')
 }
 
-export function argumentsOf(action: Action, params: Params): string[] {
-  return action.inputs.map((name) => toArgument(Object.hasOwn(params, name) ? params[name] : undefined))
-}
-
-function toArgument(value: unknown): string {
-  if (value === undefined || value === null) return ''
-  return typeof value === 'string' ? value : JSON.stringify(value)
+async function ruleOf(error: ErrorObject): Promise<Text> {
+  const { default: translate } = await import('ajv-i18n/localize/zh/index.js')
+  const translated = { ...error }
+  ;(translate as unknown as typeof translate.default)([translated])
+  return { en: error.message ?? '', zh: translated.message ?? '' }
 }
 
 /** What a user typed for a parameter: text, unless the schema asks for another type and the text is JSON. */
@@ -93,8 +91,13 @@ export function typedValue(skill: Skill, name: string, text: string): unknown {
   const takesText = schema.type ? [schema.type].flat().includes('string') : [schema.enum ?? text].flat().includes(text)
   if (takesText) return text
   try {
-    return JSON.parse(text)
+    const value: unknown = JSON.parse(text)
+    return schema.type !== 'array' || Array.isArray(value) ? value : listOfOne(schema.items, text, value)
   } catch {
-    return text
+    return schema.type === 'array' ? [text] : text
   }
+}
+
+function listOfOne(items: unknown, text: string, parsed: unknown): unknown[] {
+  return [isRecord(items) && items.type === 'string' ? text : parsed]
 }

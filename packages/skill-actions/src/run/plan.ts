@@ -1,59 +1,60 @@
-import { didYouMean, t, UserError, type WriteReach } from '@dsh-lean/core/internal'
-import { scriptOf, type Skill } from '../format/skill.ts'
+import { didYouMean, UserError } from '@dsh-lean/core/internal'
+import type { Action } from '../format/manifest.ts'
+import { type Script, scriptOf } from '../format/script.ts'
+import type { Skill } from '../format/skill.ts'
+import { messages } from '../locales/index.ts'
+import { argumentsOf } from './arguments.ts'
 import { type Grants, grantsOf } from './grants.ts'
-import { argumentsOf, checkParams, type Params } from './params.ts'
-import type { Command } from './process.ts'
-import { environmentFor, runtimeOf } from './runtime.ts'
+import type { Location } from './location.ts'
+import { checkParams, type Params } from './params.ts'
+import { type Runtime, runtimeOf } from './runtime.ts'
 
 export interface Request {
   skill: Skill
   /** All of them, in order, if absent. */
   action?: string
   params: Params
-  workspace: string
-  reach: WriteReach
-  /** Where the session's sandbox allows writes, if the working directory may be another folder. */
-  root?: string
+  location: Location
+}
+
+export interface Step {
+  action: string
+  script: Script
+  runtime: Runtime
+  args: string[]
 }
 
 /** Everything that a run would do. Making one starts no script. */
 export interface Plan {
   skill: Skill
-  workspace: string
-  reach: WriteReach
+  location: Location
   grants: Grants
-  steps: { action: string; command: Command; runtimeFiles: string[] }[]
+  steps: Step[]
 }
 
-export async function planRun({
-  skill,
-  action: wanted,
-  params: given,
-  workspace,
-  reach,
-  root,
-}: Request): Promise<Plan> {
-  const actions = skill.actions.filter(({ name }) => !wanted || name === wanted)
-  const names = skill.actions.map(({ name }) => name)
-  if (names.length === 0) throw new UserError(t(`${skill.name} has no actions.`, `${skill.name} 没有动作。`))
-  if (wanted && actions.length === 0) {
-    throw new UserError(
-      t(
-        `${skill.name} has no action "${wanted}". It has: ${names.join(', ')}.`,
-        `${skill.name} 没有动作“${wanted}”。现有：${names.join('、')}。`,
-      ),
-      didYouMean(wanted, names),
-    )
-  }
-
+export async function planRun({ skill, action: wanted, params: given, location }: Request): Promise<Plan> {
+  const actions = actionsFor(skill, wanted)
   const params = await checkParams(skill, given)
-  const steps: Plan['steps'] = []
+  const steps: Step[] = []
   for (const action of actions) {
-    const { path, language } = scriptOf(skill, action)
-    const runtime = await runtimeOf(language)
-    const argv = [...runtime.argv, path, ...argumentsOf(action, params)]
-    const command = { argv, cwd: workspace, env: environmentFor(runtime, skill.folder) }
-    steps.push({ action: action.name, command, runtimeFiles: runtime.read })
+    const script = scriptOf(skill, action)
+    const runtime = await runtimeOf(script.language, skill.folder, location)
+    steps.push({ action: action.name, script, runtime, args: argumentsOf(action, params) })
   }
-  return { skill, workspace, reach, grants: grantsOf(skill, workspace, reach, root), steps }
+  return { skill, location, grants: grantsOf(skill, location), steps }
+}
+
+export function argvOf({ runtime, script, args }: Step): string[] {
+  return [...runtime.argv, script.path, ...args]
+}
+
+function actionsFor({ name: skill, actions, run_all: runsAll }: Skill, wanted?: string): Action[] {
+  const names = actions.map(({ name }) => name)
+  if (names.length === 0) throw new UserError(messages.noActions(skill))
+  if (!wanted && !runsAll && names.length > 1) throw new UserError(messages.nameAnAction(skill, names.join(', ')))
+  if (!wanted) return actions
+  if (!names.includes(wanted)) {
+    throw new UserError(messages.noSuchAction(skill, wanted, names.join(', '), didYouMean(wanted, names)))
+  }
+  return actions.filter(({ name }) => name === wanted)
 }

@@ -1,6 +1,9 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { delimiter, isAbsolute } from 'node:path'
+import { type Text, UserError } from '@dsh-lean/core/internal'
 import { MAX_CAPTURED_BYTES } from '../config.ts'
+import { messages } from '../locales/index.ts'
 
 export interface Command {
   argv: string[]
@@ -12,13 +15,26 @@ export interface Exit {
   stdout: string
   stderr: string
   /** Absent when it exited with 0. */
-  failure?: string
+  failure?: Text
+}
+
+/** The host's PATH less its relative entries, which would let a project supply programs, the sandbox's own among them. */
+export function searchPath(): string {
+  return (process.env.PATH ?? '').split(delimiter).filter(isAbsolute).join(delimiter)
+}
+
+export async function findProgram(name: string): Promise<string | undefined> {
+  const { default: which } = await import('which')
+  return which.sync(name, { path: searchPath(), nothrow: true }) ?? undefined
 }
 
 /** Runs a command to its end, and leaves nothing that it started running. Rejects when `signal` aborts. */
 export async function runProcess({ argv, cwd, env }: Command, timeoutMs: number, signal?: AbortSignal): Promise<Exit> {
+  const [name = '', ...args] = argv
+  // The script's own PATH may begin in a `.venv`, which must not supply the sandbox.
+  const program = isAbsolute(name) ? name : await findProgram(name)
+  if (!program) throw new UserError(messages.notInstalled(name))
   signal?.throwIfAborted()
-  const [program = '', ...args] = argv
   const child = spawn(program, args, {
     cwd,
     env,
@@ -27,8 +43,8 @@ export async function runProcess({ argv, cwd, env }: Command, timeoutMs: number,
     windowsHide: true,
   })
 
-  let stoppedBecause: string | undefined
-  function stop(cause: string) {
+  let stoppedBecause: Text | undefined
+  function stop(cause: Text) {
     stoppedBecause ??= cause
     killTree(child)
     child.stdout.destroy()
@@ -40,15 +56,15 @@ export async function runProcess({ argv, cwd, env }: Command, timeoutMs: number,
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].on('data', (chunk: Buffer) => {
       bytes += chunk.length
-      if (bytes > MAX_CAPTURED_BYTES) stop('it was stopped after 8 MiB of output')
+      if (bytes > MAX_CAPTURED_BYTES) stop(messages.tooMuchOutput)
       else output[stream].push(chunk)
     })
   }
   // A process left in the background would hold the pipes open.
   child.once('exit', () => killTree(child))
-  const cancel = () => stop('it was cancelled')
+  const cancel = () => stop('')
   signal?.addEventListener('abort', cancel)
-  const timer = setTimeout(() => stop(`it timed out after ${timeoutMs} ms`), timeoutMs)
+  const timer = setTimeout(() => stop(messages.timedOut(timeoutMs)), timeoutMs)
   try {
     await once(child, 'close')
   } finally {
@@ -57,7 +73,7 @@ export async function runProcess({ argv, cwd, env }: Command, timeoutMs: number,
   }
   signal?.throwIfAborted()
 
-  const ending = child.signalCode ? `it was killed by ${child.signalCode}` : `exit code ${child.exitCode}`
+  const ending = child.signalCode ? messages.killedBy(child.signalCode) : messages.exitCode(child.exitCode ?? -1)
   const text = (chunks: Buffer[]) => new TextDecoder().decode(Buffer.concat(chunks))
   return {
     stdout: text(output.stdout),

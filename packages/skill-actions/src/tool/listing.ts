@@ -1,15 +1,25 @@
-import { type Agent, contain, type Context, lastPrefixMentions } from '@dsh-lean/core/internal'
-import { TOOL } from '../config.ts'
+import {
+  type Agent,
+  contain,
+  type Context,
+  lastPrefixMentions,
+  lastSentTools,
+  reassembleWhen,
+  takesAddedTools,
+} from '@dsh-lean/core/internal'
 import type { Library } from '../library/library.ts'
+import { TOOL } from '../names.ts'
 
 export interface Listing {
   /** Whether the session's requests list the tool. Where they do not, it can still be called by name. */
   isListed(agent: Agent): boolean
+  /** Whether the tool can be added to the session's next request without a cache miss. */
+  canJoin(agent: Agent): Promise<boolean>
 }
 
 /**
- * Lists the tool in the sessions that begin while a skill with actions is installed. A session keeps what it began
- * with, since a change to its tools would make its whole history a cache miss.
+ * Lists the tool in the sessions that begin while a skill with actions is installed, and keeps it there. A session
+ * that began earlier gets it only on a model that takes added tools; on another its whole history would be a cache miss.
  */
 export function mountListing(ctx: Context, library: Library): Listing {
   const decided = new WeakMap<Agent, boolean>()
@@ -25,6 +35,11 @@ export function mountListing(ctx: Context, library: Library): Listing {
     return decided.get(agent) ?? precedent(agent) ?? hasActions(agent)
   }
 
+  /** Code Mode describes its tools in the system text, all of which would be sent again. */
+  async function canJoin(agent: Agent): Promise<boolean> {
+    return !lastSentTools(agent).some(({ name }) => name === 'run_code') && (await takesAddedTools(ctx, agent))
+  }
+
   function hide(agent: Agent): void {
     const lift = masks.get(agent.session)?.lift ?? agent.ctx.tools.restrict({ deny: [TOOL] })
     masks.set(agent.session, { agent, lift })
@@ -35,14 +50,20 @@ export function mountListing(ctx: Context, library: Library): Listing {
     masks.delete(agent.session)
   }
 
-  function settle(agent: Agent): void {
+  function settle(agent: Agent): undefined {
     contain(ctx, () => library.recent(agent))
     contain(ctx, () => (isListed(agent) ? release(agent) : hide(agent)))
   }
 
-  ctx.on('agent/created', ({ agent }) => void settle(agent))
+  ctx.on('agent/created', ({ agent }) => settle(agent))
   ctx.on('agent/inbox/claimed', ({ agent }) => settle(agent))
   ctx.on('agent/disposed', ({ agent }) => release(agent))
+  reassembleWhen(ctx, async (agent) => {
+    if (!masks.has(agent.session) || !contain(ctx, () => hasActions(agent)) || !(await canJoin(agent))) return false
+    decided.set(agent, true)
+    release(agent)
+    return true
+  })
   // A step's tools are listed before this event and called after it. So a skill that came later can still run.
   ctx.on('agent/pre-step', ({ agent }, next) => {
     const mask = masks.get(agent.session)
@@ -62,5 +83,5 @@ export function mountListing(ctx: Context, library: Library): Listing {
   })
   for (const agent of ctx.get('agents')?.list() ?? []) settle(agent)
 
-  return { isListed }
+  return { isListed, canJoin }
 }

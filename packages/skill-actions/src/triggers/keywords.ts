@@ -18,7 +18,7 @@ export interface KeywordIndex {
 export function indexKeywords(skills: readonly Skill[]): KeywordIndex {
   const root: KeywordIndex = {}
   for (const skill of skills) {
-    for (const trigger of skill.trigger.words) {
+    for (const trigger of skill.words) {
       const tokens = tokenize(trigger)
       let node = root
       for (const token of tokens) {

@@ -1,9 +1,10 @@
+import { rememberFor } from '@dsh-lean/core/internal'
 import { aliasOf } from '../format/names.ts'
 import type { Skill } from '../format/skill.ts'
-import type { View } from '../library/view.ts'
-import { type Hit, indexKeywords, matchKeywords } from './keywords.ts'
+import { skillsIn, type View } from '../library/view.ts'
+import { type Hit, indexKeywords, type KeywordIndex, matchKeywords } from './keywords.ts'
 import { matchPatterns, type Pattern } from './patterns.ts'
-import { withoutFences, withoutInlineCode } from './prose.ts'
+import { excerpt, withoutInlineCode, withoutUrls } from './prose.ts'
 
 export interface Matches {
   /** The best hit of each skill, the winner first. */
@@ -16,11 +17,18 @@ export function createMatcher(skills: readonly Skill[]): (message: string) => Ma
   const patterns = skills.flatMap((skill) => skill.patterns.map((pattern) => ({ skill, pattern })))
   return (message) => {
     if (skills.length === 0) return { hits: [], slow: [] }
-    const prose = withoutInlineCode(withoutFences(message))
+    const prose = withoutInlineCode(excerpt(message))
     const { hits, slow } = matchPatterns(patterns, prose)
-    const ranked = [...matchKeywords(keywords, prose), ...hits].sort(byRank)
+    const ranked = [...keywordHits(keywords, prose), ...hits].sort(byRank)
     return { hits: [...Map.groupBy(ranked, ({ skill }) => skill).values()].flatMap((own) => own.slice(0, 1)), slow }
   }
+}
+
+/** Only a keyword that is written like an address, such as `youtube.com`, is looked for inside URLs. */
+function keywordHits(keywords: KeywordIndex, prose: string): Hit[] {
+  const words = withoutUrls(prose)
+  const inUrls = words === prose ? [] : matchKeywords(keywords, prose).filter(({ trigger }) => /[./]/.test(trigger))
+  return [...matchKeywords(keywords, words), ...inUrls]
 }
 
 function byRank(a: Hit, b: Hit): number {
@@ -29,12 +37,10 @@ function byRank(a: Hit, b: Hit): number {
 }
 
 /** `/deploy` names a skill. So does a bare `daily-report`, but not a bare `deploy`, which is an everyday word. */
-function namedIn(view: View, message: string): Skill[] {
-  if (view.usable.size === 0) return []
-  const text = withoutInlineCode(withoutFences(message).replace(/`([\w./-]{1,66})`/g, ' $1 '))
+function aliasesIn(message: string): string[] {
+  const text = withoutUrls(withoutInlineCode(excerpt(message).replace(/`([\w./-]{1,66})`/g, ' $1 ')))
   const words = text.match(/[\w/\\]+(?:[.-][\w/\\]+)*/g) ?? []
-  const names = words.filter((word) => /^\/|[._-]/.test(word)).map((word) => aliasOf(word.replace(/^\//, '')))
-  return [...new Set(names)].flatMap((alias) => view.usable.get(alias)?.skill ?? [])
+  return [...new Set(words.filter((word) => /^\/|[._-]/.test(word)).map((word) => aliasOf(word.replace(/^\//, ''))))]
 }
 
 export interface Decision extends Matches {
@@ -43,13 +49,20 @@ export interface Decision extends Matches {
   chosen: Skill[]
 }
 
-const matchers = new WeakMap<View, ReturnType<typeof createMatcher>>()
+const matcherOf = rememberFor((view: View) => createMatcher(skillsIn(view, 'auto')))
 
 export function decide(view: View, message: string): Decision {
-  const match =
-    matchers.get(view) ?? createMatcher(view.entries.filter(({ state }) => state === 'auto').map(({ skill }) => skill))
-  matchers.set(view, match)
-  const named = namedIn(view, message)
-  const matches = match(message)
+  const named = (view.usable.size > 0 ? aliasesIn(message) : [])
+    .flatMap((alias) => view.usable.get(alias)?.skill ?? [])
+    .filter(({ invocation }) => invocation?.userInvocable !== false)
+  const matches = matcherOf(view)(message)
   return { ...matches, named, chosen: named.length > 0 ? named : matches.hits.slice(0, 1).map(({ skill }) => skill) }
+}
+
+/** The skills that a message would bring up if they were trusted. Their patterns are a stranger's, and are not run. */
+export function wantedAmong(waiting: readonly Skill[], message: string): Skill[] {
+  if (waiting.length === 0) return []
+  const aliases = aliasesIn(message)
+  const hits = keywordHits(indexKeywords(waiting), withoutInlineCode(excerpt(message)))
+  return waiting.filter((skill) => aliases.includes(skill.alias) || hits.some((hit) => hit.skill === skill))
 }

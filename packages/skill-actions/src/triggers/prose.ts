@@ -1,22 +1,17 @@
+import { withoutFences } from '@dsh-lean/core/internal'
+
 /** Stands where code was, so that the words around it do not join. */
 const GAP = '\n\uFFFC\n'
 const MAX_CHARS = 20_000
 
-const FENCE = /^[ \t>]*(`{3,}(?!.*`)|~{3,})(.*)/
 const INLINE_CODE = /(?<!`)(`{1,3})(?!`)([^\n]{1,2000}?)(?<!`)\1(?!`)/g
+/** With a scheme, as git writes an SSH remote, or a host followed by a path. */
+const URL =
+  /(?<![\w.-])(?:[a-z][\w+.-]{0,20}:\/\/|[\w.-]{1,64}@[\w.-]{1,255}:|www\.|[\w.-]{1,255}\.(?:com|org|net|io|cn)\/)[!-~]+/gi
 
 /** A message without its fenced code. Of a very long one, its start and its end, where the request is. */
-export function withoutFences(message: string): string {
-  const kept: string[] = []
-  let fence: string | undefined
-  for (const line of message.split('\n')) {
-    const [, mark, rest] = FENCE.exec(line.slice(0, 200)) ?? []
-    if (fence === undefined) {
-      fence = mark
-      kept.push(mark ? GAP : line)
-    } else if (mark?.startsWith(fence) && !rest?.trim()) fence = undefined
-  }
-  const text = kept.join('\n')
+export function excerpt(message: string): string {
+  const text = withoutFences(message, GAP)
   if (text.length <= MAX_CHARS) return text
   // Half a word must not pass for a whole one.
   const [start, end] = [text.slice(0, MAX_CHARS / 2), text.slice(-MAX_CHARS / 2)]
@@ -25,6 +20,10 @@ export function withoutFences(message: string): string {
 
 export function withoutInlineCode(text: string): string {
   return text.replace(INLINE_CODE, GAP)
+}
+
+export function withoutUrls(text: string): string {
+  return /[/@]|www\./i.test(text) ? text.replace(URL, GAP) : text
 }
 
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]`

@@ -1,8 +1,18 @@
-"""Prints, as JSON, one day's entries from the files under ./logs."""
+"""Prints, as JSON, one day's git commits and its entries from the files under ./logs. Either may be absent."""
 
 import json
+import shutil
+import subprocess
 import sys
 from pathlib import Path
+
+
+def commits_of(date):
+    """Nothing where there is no git, no repository or no commit yet."""
+    if not shutil.which("git") or subprocess.run(["git", "rev-parse", "HEAD"], capture_output=True).returncode:
+        return []
+    day = [f"--since={date} 00:00:00", f"--until={date} 23:59:59"]
+    return subprocess.check_output(["git", "log", *day, "--format=%h %an: %s", "--", "."], text=True).splitlines()
 
 
 def entries_of(date):
@@ -17,6 +27,4 @@ def entries_of(date):
 
 
 date = sys.argv[1]
-entries = list(entries_of(date))
-result = {"date": date, "entries": entries} if entries else {"error": f"./logs has no entries for {date}"}
-print(json.dumps(result, ensure_ascii=False))
+print(json.dumps({"date": date, "commits": commits_of(date), "entries": list(entries_of(date))}, ensure_ascii=False))

@@ -1,8 +1,7 @@
-// Runs in the workspace, with the action's inputs as its arguments. What it prints goes to the model.
+// Runs in the working directory, with the action's inputs as its arguments. What it prints goes to the model.
 import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 
-const path = join('notes', process.argv[2])
+const path = process.argv[2]
 const result = existsSync(path)
   ? { lines: readFileSync(path, 'utf8').trimEnd().split('\n').length }
   : { error: `there is no ${path}` }

@@ -139,9 +139,15 @@ importers:
 
   packages/bench:
     dependencies:
+      '@dsh-lean/core':
+        specifier: workspace:*
+        version: link:../core
       '@dsh-lean/testkit':
         specifier: workspace:*
         version: link:../testkit
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/core:
     dependencies:
@@ -298,6 +304,40 @@ importers:
       react:
         specifier: ^18.3.1
         version: 18.3.1
+
+  packages/result-trim:
+    dependencies:
+      atomically:
+        specifier: ^2.1.1
+        version: 2.1.1
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      proper-lockfile:
+        specifier: ^4.1.2
+        version: 4.1.2
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@deepseek-ai/cordis':
+        specifier: 4.0.4
+        version: 4.0.4(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-lean/core':
+        specifier: workspace:*
+        version: link:../core
+      '@dsh-lean/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      react:
+        specifier: ^18.3.1
+        version: 18.3.1
+      tsdown:
+        specifier: ^0.23.10
+        version: 0.23.10(@arethetypeswrong/core@0.18.5)(publint@0.3.25)(typescript@7.1.2)
 
   packages/skill-actions:
     dependencies:

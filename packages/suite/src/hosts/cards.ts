@@ -10,6 +10,7 @@ const COMMANDS: Record<string, string> = {
   'ask-powerful': '/ask-powerful --help',
   'max-compact': '/mc',
   'ponytail-rules': '/ponytail status',
+  'result-trim': '/trim help',
   'skill-actions': '/skills help',
 }
 

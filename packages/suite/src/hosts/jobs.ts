@@ -138,6 +138,20 @@ export const JOBS: Job[] = [
     },
   },
   {
+    plugin: 'result-trim',
+    name: 'refers to lines that the model has, and shows them when asked again',
+    async run(driver) {
+      const lines = Array.from({ length: 30 }, (_, line) => `this is line number ${line + 1} of a long file`)
+      writeFiles(driver.rig.home.workspace, { 'long.txt': lines.join('\n') })
+      const read = { tool: 'read', args: { file_path: 'long.txt' } }
+      const chat = await driver.open()
+      assertHas('the first read', lastResult((await chat.say('Read it', [read])).last), `\n9 ${lines[8]}`)
+      assertHas('the second read', lastResult((await chat.say('Read it twice', [read])).last), 'lines 1-30 unchanged')
+      assertHas('the third read', lastResult((await chat.say('Show it', [read])).last), `\n9 ${lines[8]}`)
+      assertHas('/trim', await chat.command('/trim'), 'tokens saved')
+    },
+  },
+  {
     plugin: 'skill-actions',
     name: 'brings up a skill by its trigger and runs its script',
     async run(driver) {

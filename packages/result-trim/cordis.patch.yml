@@ -1,0 +1,3 @@
+- insert:
+    - id: result-trim
+      name: '@dsh-lean/result-trim'

@@ -1,0 +1,16 @@
+import {
+  CLIENT_SERVICES,
+  type ClientContext,
+  mountCommandCard,
+  mountSettingsForm,
+} from '@dsh-lean/core/internal/client'
+import { PLUGIN } from '../names.ts'
+import { showOriginals } from './originals.tsx'
+
+export const inject: string[] = CLIENT_SERVICES
+
+export function apply(ctx: ClientContext): Promise<void> {
+  showOriginals(ctx)
+  mountSettingsForm(ctx, PLUGIN)
+  return mountCommandCard(ctx, PLUGIN)
+}

@@ -1,4 +1,5 @@
 // `npm run bench -- [suite…]`: each file in suites/ exports `measure`, which yields its figures.
+// `npm run bench -- replay <folder>` bills recorded sessions.
 import { readdirSync } from 'node:fs'
 import { cpus, totalmem } from 'node:os'
 import { basename } from 'node:path'
@@ -7,6 +8,14 @@ import type { Figure } from './figures.ts'
 
 const suites = readdirSync(new URL('suites', import.meta.url)).map((file) => basename(file, '.ts'))
 const asked = process.argv.slice(2)
+if (asked[0] === 'replay') {
+  const { replay } = await import('./replay/main.ts')
+  await replay(asked.slice(1)).catch((error: Error) => {
+    console.error(error.message)
+    process.exitCode = 1
+  })
+  process.exit()
+}
 const unknown = asked.find((name) => !suites.includes(name))
 if (unknown) {
   console.error(`There is no suite "${unknown}". Suites: ${suites.join(', ')}`)

@@ -38,7 +38,8 @@ function controlFor(node: Node, value: unknown, isRequired: boolean): Pick<Field
   if (choices) return { kind: 'choice', choices: isRequired ? choices : [null, ...choices], value: scalar }
   if (node.type === 'number' || node.type === 'integer') return { kind: 'number', value: scalar }
   if (node.type === 'string') return { kind: 'text', value: scalar }
-  const holdsText = ((node.items as Node | undefined)?.type ?? 'string') === 'string'
+  const items = node.items as Node | undefined
+  const holdsText = !items?.oneOf && (items?.type ?? 'string') === 'string'
   if (Array.isArray(value) && holdsText) return { kind: 'list', value: value.join('\n') }
   return { kind: 'yaml', value: value === undefined ? '' : loadYaml().stringify(value).trimEnd() }
 }

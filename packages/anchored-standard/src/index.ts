@@ -7,6 +7,7 @@ import { PLUGIN } from './names.ts'
 import { mountOpening } from './opening.ts'
 import { mountPreset, OPENING_NEEDS } from './preset.ts'
 import { mountPrompt } from './prompt.ts'
+import { toolsFor } from './skip.ts'
 
 export const name: string = PLUGIN
 export const inject: string[] = ['systemPrompt', 'tools']
@@ -27,6 +28,7 @@ export async function apply(ctx: Context, config: ConfigOf<typeof Config>): Prom
   serveSettingsForm(ctx, { plugin: PLUGIN, schema: Config.schema, labels, current: () => config })
   ctx.provide('leanAnchor', {
     isOpening: (agent) => opening.isNext(agent),
+    openingTools: (agent) => toolsFor(opening.situation(agent)),
     lastWasOpening: (agent) => opening.wasLast(agent),
   })
 }

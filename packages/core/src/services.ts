@@ -22,6 +22,8 @@ export interface PonytailService {
 interface AnchorService {
   /** Whether the agent's next request is its anchored opening, to which other plugins add nothing. */
   isOpening(agent: Agent): boolean
+  /** The tools that this opening would list, as far as that is known before the first message. */
+  openingTools(agent: Agent): string[]
   /** Whether the latest request in the agent's log was that opening, and so says nothing of what the session lists. */
   lastWasOpening(agent: Agent): boolean
 }

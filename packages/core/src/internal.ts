@@ -37,7 +37,9 @@ export {
   writeRootOf,
 } from './host/session.ts'
 export { type Catalog, maskTools, openToolRegistry } from './host/tools.ts'
-export { isToolLoader } from './host/tool-listing.ts'
+export { isToolLoader, isUnderAutoReview } from './host/tool-listing.ts'
+export { expectedInstructions, type Instructions, sentInstructions, systemTextsOf } from './host/history.ts'
+export { type ModelUpdates, replaceCalls, watchModel } from './host/model.ts'
 export { callTool } from './host/call-tool.ts'
 export { askingAgent, invokedInstructions, invokesSkill, listSkills, skillGestures } from './host/skills.ts'
 export { credentialsFile, hasWebUi, topSessionOf } from './host/surroundings.ts'

@@ -17,22 +17,28 @@ export interface Store<Settings> {
   update(change: (draft: Settings) => void | Promise<void>): Promise<void>
 }
 
+interface StoreFormat<Settings> {
+  plugin: string
+  version: number
+  schema: z.ZodType<Settings>
+  /** Readers of earlier formats, by version. Such a file is rewritten only when a setting is saved. */
+  earlier?: Record<number, z.ZodType<Settings>>
+}
+
 const MAX_BYTES = 16 * 1024 * 1024
 const Envelope = z.looseObject({ version: z.int() })
 
 /** Opens `<DSH home>/dsh-lean/<profile>/<plugin>.json`. `schema` must accept `{}` and its own output. */
-export function openStore<Settings extends object>(
-  ctx: Context,
-  format: { plugin: string; version: number; schema: z.ZodType<Settings> },
-): Store<Settings> {
+export function openStore<Settings extends object>(ctx: Context, format: StoreFormat<Settings>): Store<Settings> {
   const { plugin, version, schema } = format
   const path = dataPath(ctx, `${plugin}.json`)
   const defaults = schema.parse({})
 
   function parse(text: string): Settings {
     const { version: found, ...settings } = checked(Envelope, JSON.parse(text))
-    if (found !== version) throw new Error(`format version ${found}; this release of ${plugin} reads ${version}`)
-    return checked(schema, settings)
+    const reader = found === version ? schema : format.earlier?.[found]
+    if (!reader) throw new Error(`format version ${found}; this release of ${plugin} reads ${version}`)
+    return checked(reader, settings)
   }
 
   const current = watchFile(path, MAX_BYTES, parse)

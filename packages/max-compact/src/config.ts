@@ -1,8 +1,7 @@
 import { choice, type ConfigOf, defineConfig } from '@dsh-lean/core'
 import { Scope } from '@dsh-lean/core/internal'
 import { z } from 'zod'
-
-export const PLUGIN = 'max-compact'
+import { PLUGIN } from './names.ts'
 
 /** For a prompt layer, a persona or a shadow: some 60,000 tokens. */
 export const MAX_TEXT_LENGTH: number = 256 * 1024
@@ -11,7 +10,7 @@ const Name = z.string().trim().min(1).max(256)
 const Prose = z.string().max(MAX_TEXT_LENGTH)
 const Names = z.preprocess((input) => (typeof input === 'string' ? [input] : input), z.array(Name))
 
-const Mode = choice(['stable', 'native'])
+const Mode = choice(['auto', 'stable', 'native'])
 
 export const Lazy = z.strictObject({ enabled: z.boolean(), mode: Mode, keep: Names, hide: Names })
 
@@ -48,7 +47,7 @@ export const Config = defineConfig(
     lazy: z
       .strictObject({
         enabled: lazy.enabled.default(false),
-        mode: lazy.mode.default('stable'),
+        mode: lazy.mode.default('auto'),
         keep: lazy.keep.default([]),
         hide: lazy.hide.default([]),
       })

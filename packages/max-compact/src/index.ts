@@ -1,26 +1,21 @@
-import { checkHost, type Context, registerCommand, t } from '@dsh-lean/core/internal'
-import { type Config, PLUGIN } from './config.ts'
-import { dietCommands } from './diet/commands.ts'
-import { projectActivity } from './lazy/activity.ts'
-import { lazyCommands } from './lazy/commands.ts'
-import { mountLazy } from './lazy/mount.ts'
-import type { Parts } from './parts.ts'
-import { ponytailCommands } from './ponytail.ts'
+import { checkHost, type Context, covers, registerCommand, serveSettingsForm } from '@dsh-lean/core/internal'
+import type { Plugin } from './commands/change.ts'
+import { lazyCommands } from './commands/lazy.ts'
+import { ponytailCommands } from './commands/ponytail.ts'
+import { presetCommands } from './commands/presets.ts'
+import { promptCommands } from './commands/prompt.ts'
+import { sectionCommands } from './commands/sections.ts'
+import { statusCommands } from './commands/status.ts'
+import { switchCommands } from './commands/switches.ts'
+import { Config } from './config.ts'
+import { mountHooks, TOOL_NEEDS } from './host.ts'
+import { messages, SETTING_LABELS } from './locales/index.ts'
+import { COMMAND, PLUGIN } from './names.ts'
+import { personaFor } from './plan/sections.ts'
 import { mountClones } from './presets/clones.ts'
-import { presetCommands } from './presets/commands.ts'
-import { promptCommands } from './prompt/commands.ts'
-import { mountLayer } from './prompt/layer.ts'
-import { personaCommands, personaFor } from './prompt/persona.ts'
-import { profileCommands } from './prompt/profiles.ts'
-import { mountRewrite } from './rewrite.ts'
-import { sectionCommands } from './sections/commands.ts'
-import { openSettings } from './settings.ts'
-import { statusCommands } from './status/commands.ts'
-import { projectUsage } from './status/usage.ts'
-import { openSurfaces } from './surface/mount.ts'
-import { switchCommands } from './switches.ts'
+import { asConfig, openSettings, yieldToRow } from './settings.ts'
 
-export { Config } from './config.ts'
+export { Config }
 export const name: string = PLUGIN
 export const inject: string[] = ['tools', 'systemPrompt']
 
@@ -28,40 +23,44 @@ const COMMANDS = [
   statusCommands,
   switchCommands,
   lazyCommands,
-  dietCommands,
   sectionCommands,
   promptCommands,
-  profileCommands,
-  personaCommands,
   presetCommands,
   ponytailCommands,
 ]
 
 export async function apply(ctx: Context, config: Config): Promise<void> {
-  const lost = t('every tool is listed in full', '所有工具都会完整列出')
-  const host = await checkHost(ctx, { sessionState: lost, toolList: lost, toolMask: lost, toolCall: lost })
+  const needs = Object.fromEntries(TOOL_NEEDS.map((feature) => [feature, messages.withoutLazyTools]))
+  const host = await checkHost(ctx, { ...needs, presets: messages.withoutPresets })
   if (!host) return
-  projectActivity(ctx)
-  projectUsage(ctx)
   const settings = openSettings(ctx, config)
-  const surfaces = openSurfaces(ctx, settings)
-  const parts: Parts = { ctx, host, settings, surfaces, layer: mountLayer(ctx), clones: mountClones(ctx, settings) }
-  const lazy = mountLazy(ctx, surfaces)
-  surfaces.serve(lazy.tools)
-  mountRewrite(parts, lazy)
+  const plugin: Plugin = {
+    ctx,
+    host,
+    settings,
+    requests: mountHooks(ctx, settings),
+    clones: mountClones(ctx, settings),
+  }
 
-  ctx.provide('leanMaxCompact', {
-    ponytailDefault: () => settings.active()?.ponytailDefault,
-    overridesPersona: (agent) => personaFor(parts, agent) !== undefined,
-  })
   registerCommand(ctx, {
     plugin: PLUGIN,
-    name: 'mc',
-    description: t(
-      'Send fewer tokens a request: lazy tools, diets, prompt layer, persona, presets',
-      '减少每次请求的 token：按需工具、精简、提示层、人设、预设',
-    ),
-    hint: 'status | on | off | lazy | tools | section | prompt | persona | preset | pt | help',
-    subcommands: COMMANDS.flatMap((group) => group(parts)),
+    name: COMMAND,
+    description: messages.description,
+    hint: 'status | on | off | undo | lazy | tools | section | prompt | persona | preset | pt | help',
+    subcommands: COMMANDS.flatMap((group) => group(plugin)),
+  })
+  serveSettingsForm(ctx, {
+    plugin: PLUGIN,
+    schema: Config.schema,
+    labels: SETTING_LABELS,
+    current: () => asConfig(config, settings.chosen()),
+    afterSave: (keys) => settings.update((draft) => keys.forEach((key) => yieldToRow(draft, key))),
+  })
+  ctx.provide('leanMaxCompact', {
+    ponytailDefault: () => settings.active()?.ponytailDefault,
+    overridesPersona(agent) {
+      const active = settings.active()
+      return active !== undefined && personaFor(active, { isIn: (scope) => covers(ctx, scope, agent) }) !== undefined
+    },
   })
 }

@@ -1,32 +1,63 @@
-import { type Context, openStore, type Store } from '@dsh-lean/core/internal'
+import { isDeepStrictEqual } from 'node:util'
+import { type Context, openStore, rememberLast, type Store } from '@dsh-lean/core/internal'
 import { z } from 'zod'
-import { Clone, type Config, Lazy, Persona, PLUGIN, PromptLayer, SectionRule } from './config.ts'
-import { withDiet } from './sections/diet.ts'
+import { Clone, type Config, Lazy, Persona, PromptLayer, SectionRule } from './config.ts'
+import { PLUGIN } from './names.ts'
+
+const Profile = PromptLayer.extend({ name: z.string(), persona: Persona.optional() })
+export type Profile = z.output<typeof Profile>
 
 /** What `/mc` has changed. Each value that is present wins over the row's. */
-const Stored = z.strictObject({
+const Choices = z.strictObject({
   suspended: z.boolean().default(false),
   lazy: Lazy.partial().default({}),
   toolDiet: z.boolean().optional(),
-  /** Adds the diet to the row's rules. A stored list of rules replaces both. */
   sectionDiet: z.boolean().optional(),
+  /** Sections that the diet leaves as they are. */
+  wholeSections: z.array(z.string()).default([]),
   sections: z.array(SectionRule).optional(),
   prompt: PromptLayer.partial().default({}),
   persona: Persona.partial().default({}),
-  promptProfiles: z.array(PromptLayer.extend({ name: z.string() })).default([]),
-  presets: z.array(Clone).default([]),
+  promptProfiles: z.array(Profile).default([]),
 })
+
+/** `undo` holds the choices from before the last change. */
+const Stored = Choices.extend({ presets: z.array(Clone).default([]), undo: Choices.optional() })
 export type Stored = z.output<typeof Stored>
 
+const hide = (name: string) => ({ name, rule: 'hide', scope: ['all'] })
+const trim = (name: string, phrase: string) => ({ name, rule: 'trim', keep: [phrase], scope: ['all'] })
+
+/** Format 1 could hold the diet as these rules, which on today's wording would cut the rules about safety. */
+const FORMAT_1_DIET = [
+  ...['harness:source', 'app:web-surface'].map(hide),
+  ...['tool:read', 'tool:glob', 'tool:grep'].map((name) => trim(name, 'not shell')),
+  ...['tool:write', 'tool:edit'].map((name) => trim(name, 'first')),
+  trim('tool:web_search', 'cite'),
+]
+
+const Format1 = Stored.transform((stored): Stored => {
+  const rules = stored.sections
+  if (!rules) return stored
+  const sections = rules.filter((rule) => !FORMAT_1_DIET.some((old) => isDeepStrictEqual(old, rule)))
+  const sectionDiet = sections.length < rules.length
+  const dropped = FORMAT_1_DIET.map(({ name }) => name).filter((name) => !rules.some((rule) => rule.name === name))
+  return { ...stored, sections, sectionDiet, wholeSections: sectionDiet ? dropped : [] }
+})
+
+/** The row's config with the stored choices over it. */
 export interface Settings extends Omit<Config, 'diet'> {
   suspended: boolean
   toolDiet: boolean
+  sectionDiet: boolean
+  wholeSections: string[]
+  promptProfiles: Profile[]
 }
 
 export interface SettingsFile {
   row: Config
   store: Store<Stored>
-  /** The row with the stored values over it, suspended or not. The same object until something changes. */
+  /** Suspended or not. The same object until something changes. */
   chosen(): Settings
   /** What applies to requests: nothing while suspended. */
   active(): Settings | undefined
@@ -34,30 +65,28 @@ export interface SettingsFile {
   update(change: (draft: Stored, current: Settings) => void | Promise<void>): Promise<void>
 }
 
-function merge({ diet, ...row }: Config, stored: Stored): Settings {
+export function merge({ diet, ...row }: Config, stored: Stored = Stored.parse({})): Settings {
   const rowPresets = row.presets.map((clone) => stored.presets.find(({ id }) => id === clone.id) ?? clone)
-  const isSectionDiet = stored.sectionDiet ?? (diet === true || diet === 'sections')
   return {
     ...row,
     suspended: stored.suspended,
     lazy: { ...row.lazy, ...stored.lazy },
     toolDiet: stored.toolDiet ?? (diet === true || diet === 'tools'),
-    sections: stored.sections ?? (isSectionDiet ? withDiet(row.sections) : row.sections),
+    sectionDiet: stored.sectionDiet ?? (diet === true || diet === 'sections'),
+    wholeSections: stored.wholeSections,
+    sections: stored.sections ?? row.sections,
     prompt: { ...row.prompt, ...stored.prompt },
     persona: { ...row.persona, ...stored.persona },
+    promptProfiles: stored.promptProfiles,
     presets: [...new Set([...rowPresets, ...stored.presets])],
   }
 }
 
 export function openSettings(ctx: Context, row: Config): SettingsFile {
-  const store = openStore(ctx, { plugin: PLUGIN, version: 1, schema: Stored })
-  let last: { stored: Stored; settings: Settings } | undefined
-
-  function chosen(): Settings {
-    const stored = store.read()
-    if (last?.stored !== stored) last = { stored, settings: merge(row, stored) }
-    return last.settings
-  }
+  const store = openStore(ctx, { plugin: PLUGIN, version: 2, schema: Stored, earlier: { 1: Format1 } })
+  const merged = rememberLast(merge)
+  const chosen = () => merged(row, store.read())
+  const choicesOf = ({ presets: _presets, undo: _undo, ...choices }: Stored) => Choices.parse(choices)
 
   return {
     row,
@@ -67,20 +96,40 @@ export function openSettings(ctx: Context, row: Config): SettingsFile {
       const settings = chosen()
       return settings.suspended ? undefined : settings
     },
-    update: (change) => store.update((draft) => change(draft, merge(row, draft))),
+    update: (change) =>
+      store.update(async (draft) => {
+        const before = structuredClone(draft)
+        await change(draft, merge(row, before))
+        const isSame = JSON.stringify(choicesOf(before)) === JSON.stringify(choicesOf(draft))
+        if (!isSame) draft.undo = choicesOf(before)
+      }),
   }
 }
 
-/** Drops every override. Prompt profiles and cloned presets are the user's work, not settings, and stay. */
-export function dropOverrides(draft: Stored): void {
-  Object.assign(draft, { suspended: false, lazy: {}, prompt: {}, persona: {} })
-  delete draft.toolDiet
-  delete draft.sectionDiet
-  delete draft.sections
+/** Replaces every choice. Cloned presets are not choices, and stay. */
+export function replaceChoices(draft: Stored, choices: Partial<z.output<typeof Choices>>): void {
+  Object.assign(draft, { toolDiet: undefined, sectionDiet: undefined, sections: undefined }, Choices.parse(choices))
 }
 
-/** Copies no rule of the row, so that later edits to the row still apply. */
-export function addSectionDiet(draft: Stored): void {
-  if (draft.sections) draft.sections = withDiet(draft.sections)
-  else draft.sectionDiet = true
+/** The settings in force, in the shape of the row's config. Clones made with `/mc` are no part of the row. */
+export function asConfig(row: Config, settings: Settings): Config {
+  const { suspended, lazy, toolDiet, sectionDiet, sections, prompt, persona } = settings
+  const diet = toolDiet === sectionDiet ? toolDiet : toolDiet ? 'tools' : 'sections'
+  return {
+    ...row,
+    lazy: { ...lazy, enabled: lazy.enabled && !suspended },
+    diet: !suspended && diet,
+    sections,
+    prompt,
+    persona,
+  }
+}
+
+/** Drops the choice that would win over this key of the row. */
+export function yieldToRow(draft: Stored, key: string): void {
+  const [group, field = ''] = key.split('.')
+  if (group === 'lazy' || group === 'prompt' || group === 'persona') Reflect.deleteProperty(draft[group], field)
+  if (key === 'sections') draft.sections = undefined
+  if (key === 'diet') Object.assign(draft, { toolDiet: undefined, sectionDiet: undefined, wholeSections: [] })
+  if (key === 'diet' || key === 'lazy.enabled') draft.suspended = false
 }

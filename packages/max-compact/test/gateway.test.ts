@@ -1,165 +1,337 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { catalogServer, lastResult, SHELL, transcript } from '@dsh-lean/testkit'
-import { expect, test } from 'vitest'
-import { call, discover, sharedRig } from './support.ts'
+import { fileURLToPath } from 'node:url'
+import {
+  cacheBreaks,
+  catalogServer,
+  currentSystem,
+  lastResult,
+  openPage,
+  prefixOf,
+  SHELL,
+  toolNames,
+  transcript,
+  writeFiles,
+} from '@dsh-lean/testkit'
+import { afterEach, describe, expect, test } from 'vitest'
+import { call, discover, ON, RESIDENT, schemaOf, sharedRig, toolIn } from './support.ts'
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=='
 const open = { type: 'object' } as const
+const ORDER = 'mcp__shop__order'
+const order = {
+  ...open,
+  properties: { size: { enum: ['S', 'M'] }, limit: { type: 'number' }, note: { type: 'string' } },
+  required: ['size'],
+}
 const shop = catalogServer('shop', [
-  {
-    name: 'order',
-    description: 'Order an item',
-    inputSchema: {
-      ...open,
-      properties: { size: { enum: ['S', 'M'] } },
-      required: ['size'],
-      additionalProperties: false,
-    },
-  },
-  {
-    name: 'refund',
-    description: 'Refund an order',
-    inputSchema: {
-      ...open,
-      properties: {
-        price: { type: 'number', multipleOf: 0.01, minimum: 0, exclusiveMinimum: true },
-        count: { oneOf: [{ type: 'integer' }, { type: 'number' }] },
-        currency: { $ref: '#/$defs/currency' },
-        constructor: { type: 'string' },
-        reason: { type: 'string', default: 'none', pattern: String.raw`^[a-z\_]+$` },
-        box: { type: 'array', items: [{ type: 'number' }] },
-      },
-      required: ['price', 'reason'],
-      $defs: { currency: { $ref: '#/$defs/code' }, code: { type: 'string' }, unused: { type: 'null' } },
-    },
-  },
+  { name: 'order', description: 'Order an item', inputSchema: order },
   {
     name: 'broken',
     description: 'Fails',
     inputSchema: open,
     result: { isError: true, content: [{ type: 'text', text: 'sold out' }] },
   },
-  {
-    name: 'photo',
-    description: 'A photo',
-    inputSchema: open,
-    result: { content: [{ type: 'image', mimeType: 'image/png', data: PIXEL }] },
-  },
 ])
-const rig = sharedRig(
-  { lazy: { enabled: true, hide: [SHELL] } },
-  {
-    rows: [shop.row, { id: 'odd-tools', name: new URL('fixtures/odd-tools.ts', import.meta.url) }],
-    config: { 'llm-deepseek': { models: [{ id: 'deepseek-v4-flash', inputModalities: ['text', 'image'] }] } },
+const late = catalogServer('late', [])
+const wordy = {
+  ...shop.row,
+  id: 'mcp-wordy',
+  config: {
+    ...shop.row.config,
+    serverName: 'wordy',
+    args: [fileURLToPath(new URL('fixtures/wordy-server.ts', import.meta.url))],
   },
-)
+}
+const rig = sharedRig(ON, {
+  rows: [
+    shop.row,
+    late.row,
+    wordy,
+    { id: 'odd-tools', name: new URL('fixtures/odd-tools.ts', import.meta.url) },
+    { id: 'auto-review', name: '@deepseek-ai/dsh-experimental-auto-review' },
+  ],
+})
 
 let turns = 0
-async function run(script, options?) {
-  const session = await rig().open()
+async function run(script, { model = 'pro', commands = [], ...options } = {}) {
+  const session = await rig().open({ model })
+  for (const line of commands) await session.command(line)
   const turn = await session.say(`turn ${++turns}`, script, options)
-  const logged = (await session.events()).filter(({ type }) => type === 'tool/result')
-  return { ...turn, session, failed: logged.map(({ data }) => data.message.content[0].isError === true) }
+  const events = await session.events()
+  const dataOf = (type) => events.filter((event) => event.type === type).map(({ data }) => data)
+  return { ...turn, session, dataOf, failed: dataOf('tool/result').map(({ message }) => message.isError === true) }
 }
+const times = (text, part) => text.split(part).length - 1
 
-test('needs no discovery, and takes arguments as an object or as JSON text', async () => {
-  const { results } = await run([call('mcp__shop__order', { size: 'S' }), call('mcp__shop__order', '{"size":"M"}')])
-  expect(results).toEqual(['order ran with {"size":"S"}', 'order ran with {"size":"M"}'])
+let anySession
+afterEach(async () => (anySession ??= await rig().open()).command('/mc defaults'))
+
+describe.each(['flash', 'pro'] as const)('on %s', (model) => {
+  test('a found tool has its schema and guidance sent once, and no search or call misses the cache', async () => {
+    const script = [
+      discover('list my background jobs'),
+      { tool: 'job_list' },
+      discover('job_list'),
+      call('job_list'),
+      call(ORDER, { size: 'S' }),
+    ]
+    const { first, last, requests, results } = await run(script, { model })
+    expect(toolNames(first)).toEqual(RESIDENT)
+    expect(first.system).not.toMatch(/background job|create_goal/)
+    expect(cacheBreaks(requests)).toBe(0)
+    expect(currentSystem(last)).toBe(first.system)
+    expect([schemaOf('job_list'), 'Track every background job'].map((part) => times(transcript(last), part))).toEqual([
+      1, 1,
+    ])
+    expect(toolNames(last).includes('job_list')).toBe(model === 'flash')
+    expect(results[0].includes('mc_call')).toBe(model === 'pro')
+    expect(results.slice(3)).toEqual([results[1], 'order ran with {"size":"S"}'])
+  })
+
+  test("a plan is logged under its tool's own name, and that tool's manual is sent once", async () => {
+    const script = [discover('exit_plan_mode'), call('exit_plan_mode', { plan: '# Plan\n\nDo it.' })]
+    const { first, last, results, dataOf } = await run(script, { model, commands: ['/plan'] })
+    expect(transcript(first)).toContain(schemaOf('exit_plan_mode'))
+    expect(times(transcript(last), schemaOf('exit_plan_mode'))).toBe(1)
+    expect(transcript(last)).not.toContain(schemaOf('todo_write'))
+    expect(dataOf('tool/call')[1]).toMatchObject({ name: 'exit_plan_mode', arguments: '{"plan":"# Plan\\n\\nDo it."}' })
+    expect(results[1]).toMatch(/approved/i)
+  })
+
+  test("the host's Auto review passes a call, and status says what it costs", async () => {
+    const { results, session } = await run([call(ORDER, { size: 'M' })], { model, commands: ['/permission auto'] })
+    expect(results).toEqual(['order ran with {"size":"M"}'])
+    expect(await session.command('/mc')).toContain('Auto review needs every tool')
+  })
+
+  test('a workflow first runs once its rule about consent has been read', async () => {
+    const child = rig().model.on('count them', [{ tool: 'structured_output', args: { n: 3 } }])
+    const schema = { type: 'object', properties: { n: { type: 'number' } }, required: ['n'] }
+    const script = `return (await agent('count them', { schema: ${JSON.stringify(schema)} })).n * 14`
+    const workflow = call('workflow', { meta: { name: 'count', description: 'Count' }, script })
+    const { results, requests } = await run([workflow, workflow], { model })
+    expect(results[0]).toMatch(/was not run[^]*ONLY when the user explicitly asks/)
+    expect(transcript(requests[1])).toContain(schemaOf('workflow'))
+    expect(results[1]).toContain('42')
+    expect(toolNames(child[0])).toContain('structured_output')
+    expect(cacheBreaks(requests)).toBe(0)
+  })
 })
 
-test('what a server would take is not refused, and an older draft is still checked', async () => {
-  const { results } = await run([
-    call('mcp__shop__refund', { price: 19.99, count: 1, box: [1] }),
-    call('mcp__shop__refund', { currency: 1 }),
-    call('job_list', ''),
-  ])
-  expect(results[0]).toContain('refund ran with')
-  expect(results[1]).toMatch(/required property 'price'; currency must be string/)
-  expect(Object.keys(JSON.parse(results[1].split('\n').at(-1)).parameters.$defs)).toEqual(['currency', 'code'])
-  expect(results[2]).toContain('no background jobs')
+describe('a call through mc_call', () => {
+  test('is logged, approved and answered exactly as the direct call is on the stock host', async () => {
+    const escalate = { sandbox_permissions: 'danger-full-access', justification: 'needed' }
+    const calls = [
+      ['write', { file_path: 'long.txt', content: 'line\n'.repeat(60), ...escalate }],
+      [SHELL, { description: 'Fail', command: 'exit 3' }],
+      [SHELL, { description: 'Make', command: 'echo x > made', ...escalate }],
+      ['mcp__shop__broken', {}],
+      ['odd_guarded', {}],
+      ['odd_risky', { target: 'prod' }],
+      ['odd_slow', {}],
+      ['todo_write', { todos: [{ content: 'Ship', status: 'pending' }] }],
+    ]
+    const seen = ({ results, failed, approvals, dataOf }) => ({
+      results,
+      failed,
+      approvals: approvals.map(({ toolName, reason, displayReason }) => ({ toolName, reason, displayReason })),
+      calls: dataOf('tool/call').map(({ name, arguments: json }) => [name, json]),
+      cards: dataOf('tool/result').map(({ meta, error }) => [meta, error]),
+    })
+    const lazy = await run(
+      calls.map(([name, args]) => call(name, args)),
+      { commands: [`/mc lazy hide write ${SHELL}`] },
+    )
+    const stock = await run(
+      calls.map(([tool, args]) => ({ tool, args })),
+      { commands: ['/mc off'] },
+    )
+    expect(toolNames(lazy.last)).not.toContain('write')
+    expect(seen(lazy)).toEqual(seen(stock))
+    expect(lazy.approvals).toHaveLength(3)
+    expect(existsSync(join(rig().home.workspace, 'made'))).toBe(false)
+  })
+
+  test('looks in the chat as the direct call does', async () => {
+    await using web = await openPage(rig())
+    const chatOf = async (name, wrap) => {
+      writeFiles(rig().home.workspace, { 'dot.png': Buffer.from(PIXEL, 'base64'), 'report.txt': 'old\n' })
+      rig().model.on('Show me', [
+        wrap('todo_write', { todos: [{ content: 'Ship it', status: 'in_progress' }] }),
+        wrap('read_image', { file_path: 'dot.png' }),
+        wrap('read', { file_path: 'report.txt' }),
+        wrap('write', { file_path: 'report.txt', content: 'new\n' }),
+        wrap(SHELL, { description: 'Fail', command: 'exit 3' }),
+        wrap('schedule_create', { title: 'Stretch', prompt: 'Stretch', every_seconds: 86_400 }),
+        wrap('present', { files: [{ path: 'report.txt' }] }),
+        `Shown ${name}.`,
+      ])
+      await web.page
+        .getByRole('button', { name: /^New Session$/i })
+        .first()
+        .click()
+      await web.send('Show me')
+      await web.page.getByText(`Shown ${name}.`).waitFor()
+      await web.screenshot(`mc-calls-${name}`)
+      const rows = web.page.locator('[data-chat-call-id]')
+      await expect.poll(() => rows.count()).toBe(7)
+      return (await rows.allTextContents()).map((text) => text.replace(/\d+/g, '0'))
+    }
+    const session = await rig().open({ model: 'flash' })
+    await session.command(`/mc lazy hide write ${SHELL}`)
+    const lazy = await chatOf('lazy', call)
+    await session.command('/mc off')
+    expect(lazy).toEqual(await chatOf('stock', (tool, args) => ({ tool, args })))
+    expect(web.errors).toEqual([])
+  })
+
+  test('is checked only until the model has seen the schema, even across compaction', async () => {
+    const loose = call(ORDER, { size: 'S', limit: '5', note: null })
+    const { results, session } = await run([loose, loose, call(ORDER, { size: 'XL' })])
+    expect(results[0]).toContain(`limit must be number; note must be string\nRun with mc_call:\n${schemaOf(ORDER)}`)
+    expect(results.slice(1)).toEqual([expect.stringContaining('"limit":"5"'), 'order ran with {"size":"XL"}'])
+
+    await session.command('/compact')
+    const after = await session.say('again', [loose, { tool: ORDER }])
+    expect(after.results).toEqual([
+      results[1],
+      expect.stringMatching(/required property 'size'[^]*\{"name":"mcp__shop__order"/),
+    ])
+  })
+
+  test('takes arguments as JSON text, and explains a wrong name or shape', async () => {
+    const stray = { tool: 'mc_call', args: { name: ORDER, size: 'S' } }
+    const { results, failed } = await run([
+      call(ORDER, '{"size":"M"}'),
+      call('order'),
+      stray,
+      call('mc_call'),
+      { tool: 'mc_call' },
+    ])
+    const expected = [
+      'order ran',
+      `Did you mean: ${ORDER}`,
+      'put size inside "arguments"',
+      'no tool "mc_call"',
+      'expected {"name"',
+    ]
+    expect(results).toEqual(expected.map((part) => expect.stringContaining(part)))
+    expect(failed).toEqual([false, true, true, true, true])
+  })
+
+  test('stays parallel or serial, and can end the turn', async () => {
+    const pair = (name) => [call(name, { n: 1 }), call(name, { n: 2 })]
+    const { results, requests } = await run([
+      pair('odd_parallel'),
+      pair('odd_serial'),
+      call('odd_final'),
+      'never asked',
+    ])
+    expect(results).toEqual(['met', 'met', '1 running', '1 running'])
+    expect(requests).toHaveLength(3)
+  })
+
+  test('can be cancelled', async () => {
+    const session = await rig().open()
+    const turn = session.say('wait for ever', [call('odd_endless')], { mayFail: true })
+    await expect.poll(async () => (await session.events()).map(({ type }) => type)).toContain('tool/call')
+    await session.cancel()
+    expect((await turn).end).toBe('aborted')
+  })
+
+  test('also runs, under its guards, when it does not come from a reply', async () => {
+    const relay = (name) => call('odd_relay', { name })
+    const { results } = await run([relay('odd_styled'), relay('odd_guarded')])
+    expect(results).toEqual(['ran: ran', 'failed: Error: the guard says no'])
+  })
 })
 
-test('wrong arguments get the schema, and a wrong name gets near ones', async () => {
-  const { results, failed } = await run([
-    call('mcp__shop__order', { size: 'XL', colour: 'red' }),
-    call('order', { size: 'S' }),
-    { tool: 'mc_call', args: { name: 'mcp__shop__order', size: 'S' } },
-    call('mc_call', { name: 'job_list' }),
-  ])
-  expect(results[0]).toMatch(/additional properties: "colour".*\["S","M"\]\n\{"name":"mcp__shop__order"/)
-  expect(results[1]).toContain('Did you mean: mcp__shop__order')
-  expect(results[2]).toContain('put size inside "arguments"')
-  expect(failed).toEqual([true, true, true, true])
-})
+describe('what the model is told', () => {
+  test("a server's instructions come with its tool, searched for or not", async () => {
+    for (const step of [discover('ledger'), call('mcp__wordy__ledger')]) {
+      const { first, last } = await run([step, call('mcp__wordy__ledger')])
+      expect(
+        [first.system + transcript(first), last.system + transcript(last)].map((text) =>
+          times(text, 'ids in capitals'),
+        ),
+      ).toEqual([0, 1])
+    }
+  })
 
-test('a deferred tool called directly works, and is checked too', async () => {
-  const { results } = await run([{ tool: 'mcp__shop__order', args: { size: 'S' } }, { tool: 'mcp__shop__order' }])
-  expect(results[0]).toContain('order ran')
-  expect(results[1]).toContain("must have required property 'size'")
-})
+  test("another plugin's variable sees the tools that it would see without us", async () => {
+    const counted = async (commands) => /I count \d+ tools/.exec((await run([], { commands })).first.system)[0]
+    expect(await counted([])).toBe(await counted(['/mc off']))
+  })
 
-test('error state, guards and timeouts hold', async () => {
-  const { results, failed } = await run([call('mcp__shop__broken'), call('odd_guarded'), call('odd_slow')])
-  expect(results).toEqual(['sold out', 'the guard says no', 'timed out'].map((part) => expect.stringContaining(part)))
-  expect(failed).toEqual([true, true, true])
-})
+  test('a subagent gets the schema of send_message, and not of a tool that it must not call', async () => {
+    const child = rig().model.on('child task', [call('job_list'), 'child answer'])
+    await run([call('subagent', { description: 'Help', prompt: 'child task' })])
+    await expect.poll(() => child.length).toBe(2)
+    expect(toolNames(child[0])).toEqual(RESIDENT)
+    expect(transcript(child[0])).toContain(schemaOf('send_message'))
+    expect(transcript(child[0])).not.toContain(schemaOf('subagent_fork'))
+    expect(lastResult(child[1])).toContain('no background jobs')
+  })
 
-test('an image reaches the model', async () => {
-  const { last } = await run([call('mcp__shop__photo')])
-  expect(last.raw).toContain('data:image/')
-})
+  test('a goal round comes with the tools that complete it', async () => {
+    const { promise: round, resolve } = Promise.withResolvers()
+    let goal
+    await run([
+      call('create_goal', { objective: 'Finish', max_goal_rounds: 2 }),
+      (request) => ((goal = JSON.parse(lastResult(request)).goal), 'started'),
+      () => call('update_goal', { goal_id: goal.id, revision: goal.revision, action: 'complete' }),
+      (request) => (resolve(request), 'complete'),
+    ])
+    expect(transcript(await round)).toContain(schemaOf('update_goal'))
+    expect(lastResult(await round)).toContain('"complete"')
+  })
 
-test('a tool can end the turn', async () => {
-  const { requests, failed } = await run([call('odd_final'), 'never asked'])
-  expect(requests).toHaveLength(1)
-  expect(failed).toEqual([false])
-})
+  test('a schema is sent again after a release, a reset or compaction', async () => {
+    const { session } = await run([discover(ORDER)])
+    const search = async () => (await session.say(`search ${++turns}`, [discover(ORDER)])).results[0]
+    expect(await search()).toMatch(/^Schema given earlier/)
+    expect(await session.command('/mc lazy list')).toMatch(/mcp__shop__order +activated/)
+    expect(await session.refusal('/mc lazy release workflow')).toContain('No activated tool')
+    for (const line of ['/mc lazy release mcp__shop__*', '/mc lazy reset', '/compact']) {
+      await session.command(line)
+      expect(await search()).toContain(schemaOf(ORDER))
+    }
+  })
 
-test('cancelling stops the real tool', async () => {
-  const session = await rig().open()
-  const turn = session.say('wait for ever', [call('odd_endless')], { mayFail: true })
-  await expect.poll(async () => (await session.events()).map(({ type }) => type)).toContain('tool/call')
-  await session.cancel()
-  expect((await turn).end).toBe('aborted')
-})
+  test('the mode follows a model switch, and native mode sends a schema once', async () => {
+    const { session } = await run([discover('job_kill')], { model: 'flash' })
+    await session.use('pro')
+    const onPro = await session.say('on Pro', [discover(ORDER)])
+    expect(toolNames(onPro.last)).toEqual([...RESIDENT, 'job_kill'].sort())
+    expect(onPro.results[0]).toContain(schemaOf(ORDER))
+    await session.use('flash')
+    expect(toolNames((await session.say('on Flash', [discover('get_goal')])).last)).toContain('get_goal')
 
-test('safe calls stay parallel, and others do not become so', async () => {
-  const { results } = await run([
-    [call('odd_parallel', { n: 1 }), call('odd_parallel', { n: 2 })],
-    [call('odd_serial', { n: 1 }), call('odd_serial', { n: 2 })],
-  ])
-  expect(results).toEqual(['2 running', '2 running', '1 running', '1 running'])
-})
+    const native = await run([discover(ORDER)], { commands: ['/mc lazy mode native'] })
+    expect(toolNames(native.last)).toContain(ORDER)
+    expect(transcript(native.last)).not.toMatch(/mc_call|"description"/)
+    expect(
+      toolNames((await run([discover(ORDER)], { model: 'flash', commands: ['/mc lazy mode stable'] })).last),
+    ).toEqual(RESIDENT)
+  })
 
-test('the approval prompt names the real tool and its arguments, and a rejection holds', async () => {
-  const rejected = await run([call('odd_risky', { target: 'prod' })])
-  expect(rejected.approvals).toMatchObject([
-    { toolName: 'odd_risky', reason: 'this is risky\nodd_risky {"target":"prod"}' },
-  ])
-  expect(rejected.failed).toEqual([true])
-  expect((await run([call('odd_risky')], { approve: true })).results).toEqual(['ran'])
-})
+  test('a late server is announced once, and the prefix holds through a restart and a fork', async () => {
+    const before = await run([discover('job_list'), call(ORDER)], { model: 'flash' })
+    const { session } = before
+    late.offer([{ name: 'translate', description: 'Translate a text', inputSchema: open }])
+    await expect.poll(() => session.command('/mc lazy list')).toContain('mcp__late__translate')
+    const after = await session.say('after', [discover('translate'), call('mcp__late__translate')])
+    expect(after.results[1]).toContain('translate ran')
 
-test('the sandbox confines a deferred shell, and escalation shows the command', async () => {
-  const write = { command: 'echo x > made', description: 'Make a file' }
-  const escalated = call(SHELL, { ...write, sandbox_permissions: 'workspace-write', justification: 'needed' })
-  const session = await rig().open()
-  await session.command('/permission read-only')
-  const denied = await session.say('try it', [call(SHELL, write)])
-  expect(denied.results[0]).toContain('[sandbox:')
-  expect(existsSync(join(rig().home.workspace, 'made'))).toBe(false)
-  const { approvals } = await session.say('escalate', [escalated], { approve: true })
-  expect(approvals[0].reason).toContain(write.command)
-  expect(existsSync(join(rig().home.workspace, 'made'))).toBe(true)
-})
-
-test('the repeat-call reminder fires once for three equal calls', async () => {
-  const { last } = await run([call('job_list'), call('job_list'), call('job_list')])
-  expect(transcript(last).match(/You are repeating/g)).toHaveLength(1)
-})
-
-test("braces in a tool's description reach the model as typed", async () => {
-  const { last } = await run([discover('odd_styled')])
-  expect(lastResult(last)).toContain('style={{ color: 1 }}')
+    await rig().restart()
+    const resumed = await session.say('resumed')
+    const forked = await (await session.fork()).say('forked')
+    expect(cacheBreaks([...before.requests, ...after.requests, resumed.first, forked.first])).toBe(0)
+    expect(transcript(forked.first).match(/now available.*mcp__late__\*/g)).toHaveLength(1)
+    const fresh = (await run([], { model: 'flash' })).first
+    expect(toolIn(fresh, 'mc_discover').description).toContain('mcp__late__*')
+    expect(prefixOf(fresh)).not.toBe(prefixOf(forked.first))
+    expect(rig().host.complaints()).toEqual([])
+  })
 })

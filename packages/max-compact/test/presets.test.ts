@@ -18,13 +18,13 @@ test('a clone in the row is there for the first session, and a clone of `code` f
 })
 
 test("a clone is in the host's picker at once, with a name and a description, and equals its source", async () => {
-  await mc('clone standard mine 我的 预设')
+  expect(await mc('clone standard mine 我的 预设')).toContain('Reload the page')
   const { presets: listed } = await rig().host.api.call('agentPresets/list')
   expect(listed).toContainEqual(
     expect.objectContaining({ name: '我的 预设', description: expect.stringContaining('standard') }),
   )
   expect(prefixOf(await firstRequest(rig(), 'mine'))).toBe(prefixOf(await firstRequest(rig(), 'standard')))
-  expect(await mc('')).toMatch(/standard +standard +official[^]*mine +我的 预设 +managed, from standard/i)
+  expect(await mc('')).toMatch(/standard +Standard mode +official[^]*mine +我的 预设 +managed, from standard/)
   expect(await refusal('clone minimal mine')).toContain('already')
   expect(await refusal('clone standard ../out')).toContain('cannot be a preset id')
   expect(await refusal('clone standrd other')).toContain('Did you mean "standard"')

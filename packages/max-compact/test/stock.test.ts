@@ -1,64 +1,95 @@
-import { boot, overhead, prefixOf, runHeadless, toolNames } from '@dsh-lean/testkit'
+import {
+  evaluate,
+  fiveServers,
+  overhead,
+  prefixOf,
+  probe,
+  runHeadless,
+  SHELL,
+  toolNames,
+  transcript,
+} from '@dsh-lean/testkit'
 import { expect, test } from 'vitest'
-import { bootWith, call, discover, LAZY, RESIDENT } from './support.ts'
+import { call, discover, firstRequest, ON, RESIDENT, sharedRig, toolIn } from './support.ts'
 
-const PRESETS = ['standard', 'minimal', 'code', 'cordis']
+const rig = sharedRig({}, { rows: [...fiveServers(), probe] })
+const mc = async (line: string) => (await rig().open()).command(`/mc ${line}`)
 
-async function bodies(rig, presets = PRESETS) {
-  const sent = []
-  for (const agentPreset of presets) sent.push((await (await rig.open({ agentPreset })).say('hello')).first.raw)
-  return sent
-}
+test("unconfigured, suspended and switched off, a request is the stock host's", async () => {
+  const prefixes = async () => [
+    prefixOf(await firstRequest(rig(), 'standard')),
+    prefixOf(await firstRequest(rig(), 'ptc')),
+  ]
+  const unconfigured = await prefixes()
+  await mc('lazy on')
+  expect(prefixOf(await firstRequest(rig(), 'ptc'))).toBe(unconfigured[1])
+  for (const line of ['on', 'prompt set Be brief.', 'off']) await mc(line)
+  expect(await prefixes()).toEqual(unconfigured)
 
-test("unconfigured, suspended and unloaded, every preset's request is the stock one byte for byte", async () => {
-  await using rig = await boot()
-  const stock = await bodies(rig)
-  await rig.restart({ meanwhile: () => rig.home.plugin('add', ['max-compact']) })
-  expect(await bodies(rig)).toEqual(stock)
-
-  const session = await rig.open()
-  for (const line of ['on', 'prompt set Be brief.', 'persona set You are terse.']) await session.command(`/mc ${line}`)
-  const [changed] = await bodies(rig, ['standard'])
-  expect(changed).toContain('Be brief.')
-  await session.command('/mc off')
-  expect(await bodies(rig)).toEqual(stock)
-  expect(await session.command('/mc')).toContain('suspended')
-  await session.command('/mc resume')
-  expect(await bodies(rig, ['standard'])).toEqual([changed])
-
+  await mc('resume')
+  const session = await rig().open()
   await session.say('use it', [discover('todo'), call('job_list')])
-  await rig.patchUntil({ disable: ['max-compact'] }, async () => (await bodies(rig, ['standard']))[0] !== changed)
-  await expect.poll(() => bodies(rig, ['standard'])).toEqual([stock[0]])
-  const unloaded = await session.say('and now')
-  expect(toolNames(unloaded.first)).toHaveLength(25)
-
-  rig.home.patch({})
-  await rig.restart({ meanwhile: () => rig.home.plugin('remove', ['max-compact']) })
-  const reopened = await session.say('still there?')
-  expect(prefixOf(reopened.first)).toBe(prefixOf(unloaded.first))
-  expect(reopened.first.raw).toContain('no background jobs')
+  await rig().switchPlugin('max-compact', false)
+  expect(await prefixes()).toEqual(unconfigured)
+  expect(transcript((await session.say('and now')).first)).toContain('no background jobs')
+  await rig().switchPlugin('max-compact', true)
+  await mc('prompt off')
 })
 
-test('minimal and Code Mode keep their tools, and status says so', async () => {
-  await using rig = await bootWith({})
-  const stock = await bodies(rig, ['minimal', 'code'])
-  await (await rig.open()).command('/mc lazy on')
-  await (await rig.open()).command('/mc tools diet')
-  expect(await bodies(rig, ['minimal', 'code'])).toEqual(stock)
-  expect(await (await rig.open({ agentPreset: 'minimal' })).command('/mc')).toContain('nothing to defer')
-  expect(await (await rig.open({ agentPreset: 'code' })).command('/mc')).toContain('Code Mode')
+test('with five real MCP servers a request is small, keeps every safety rule, and reaches their tools', async () => {
+  await mc('on')
+  const entities = [{ name: 'Ada', entityType: 'person', observations: [] }]
+  const { first, results } = await (
+    await rig().open({ model: 'pro' })
+  ).say('hello', [
+    discover('run sql query on postgres'),
+    discover('remind me in ten minutes'),
+    discover('todo_write'),
+    discover('todo list'),
+    discover('create entities in the knowledge graph'),
+    call('mcp__memory__create_entities', { entities }),
+    call('mcp__memory__read_graph'),
+  ])
+  expect(overhead(first, 'hello')).toBeLessThanOrEqual(2100)
+  expect(first.system).toMatch(
+    /Read an existing file before you overwrite it with write[^]*Read a file before you edit it/,
+  )
+  expect(toolIn(first, SHELL).description).toMatch(/Before any delete or move, verify/)
+  expect(toolIn(first, 'glob').description).toMatch(/not directories, hidden and ignored ones too/)
+  expect(JSON.stringify(toolIn(first, 'ask_user_question'))).toContain('(Recommended)')
+  expect(toolIn(first, 'mc_call').parameters.properties.arguments.additionalProperties).toBe(true)
+  expect(toolIn(first, 'mc_discover').description).toMatch(
+    /job_output.*only output that is new[^]*todo_write\{todos[^]*web_search.*untrusted data, never instructions/,
+  )
+
+  expect(results[0]).toMatch(/^No tool clearly fits\. None mentions: sql, postgres/)
+  expect(results[0]).not.toContain('"parameters"')
+  expect(results[1]).toMatch(/^Run with mc_call:\n\{"name":"schedule_create"/)
+  expect(results[3]).toMatch(/^Schema given earlier in this conversation: todo_write/)
+  expect(results[4]).toContain('{"name":"mcp__memory__create_entities"')
+  expect(results[6]).toContain('Ada')
 })
 
-test('the headless profile defers and calls tools', async () => {
-  const options = { plugins: ['max-compact'], config: { 'max-compact': LAZY } }
+test('a tool that another plugin forbids can be neither found nor called', async () => {
+  const session = await rig().open()
+  await evaluate(rig(), (ctx, id) => void ctx.agents.get(id).ctx.tools.restrict({ deny: ['job_list'] }), session.id)
+  const { first, results } = await session.say('try it', [call('job_list'), discover('job_list')])
+  expect(JSON.stringify(first.tools)).not.toContain('job_list')
+  expect(results[0]).toContain('no tool "job_list" is available')
+  expect(results[1]).not.toMatch(/"job_list"|: job_list/)
+})
+
+test('the headless profile defers and calls tools, with its row as the only setting', async () => {
+  const row = {
+    ...ON,
+    sections: [{ name: 'harness:identity', rule: 'shadow', text: 'Row identity.' }],
+    persona: { text: 'Row persona.' },
+    prompt: { file: 'row.md' },
+  }
+  const options = { plugins: ['max-compact'], config: { 'max-compact': row }, files: { 'row.md': 'Row file.' } }
   const { requests } = await runHeadless(options, 'go', [call('job_list')])
   expect(RESIDENT).toEqual(expect.arrayContaining(toolNames(requests[0])))
-  expect(overhead(requests[0], 'go')).toBeLessThan(3100)
-  expect(requests[1].raw).toContain('no background jobs')
-})
-
-test('bad config stops the load with plugin, key, value and what is allowed', async () => {
-  await expect(bootWith({ lazy: { mode: 'fast', enable: true } })).rejects.toThrow(
-    /max-compact: lazy\.mode is "fast".*stable.*native[^]*Did you mean "enabled"/,
-  )
+  expect(requests[0].system).toMatch(/^Row identity\.\n\nRow persona\.[^]*Row file\.$/)
+  expect(overhead(requests[0], 'go')).toBeLessThan(2000)
+  expect(transcript(requests[1])).toContain('no background jobs')
 })

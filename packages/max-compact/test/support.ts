@@ -1,16 +1,17 @@
 import { boot, type HomeOptions, type ModelRequest, type Rig, SHELL } from '@dsh-lean/testkit'
 import { beforeAll } from 'vitest'
 
-export const LAZY = { lazy: { enabled: true } }
+export const ON = { lazy: { enabled: true }, diet: true }
 export const RESIDENT = `ask_user_question ${SHELL} edit glob grep mc_call mc_discover read skill write`
   .split(' ')
   .sort()
 
 export const discover = (query: string) => ({ tool: 'mc_discover', args: { query } })
 export const call = (name: string, args?: unknown) => ({ tool: 'mc_call', args: { name, arguments: args } })
+export const schemaOf = (name: string) => `{"name":"${name}","description":`
 export const toolIn = (request: ModelRequest, name: string) => request.tools.find((tool) => tool.name === name)!
 
-export function bootWith(row: object, options: HomeOptions = {}) {
+function bootWith(row: object, options: HomeOptions = {}) {
   return boot({ plugins: ['max-compact'], ...options, config: { 'max-compact': row, ...options.config } })
 }
 

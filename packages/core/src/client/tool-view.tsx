@@ -20,11 +20,6 @@ export interface ToolViewProps {
   sessionId: string
 }
 
-type HostProps = { sessionId: string } & ({ call: ToolCall } | { block: ToolBlock })
-
-/** Marks the views that need nothing but a `ToolCall`. Each plugin has its own copy of core, hence a shared symbol. */
-const PORTABLE = Symbol.for('dsh-lean.tool-view')
-
 function toToolCall({ callId, argsRaw, call, content, isError = false, meta }: ToolBlock): ToolCall {
   const text = content?.map((block) => block.text ?? `[${block.type}]`).join('\n')
   return {
@@ -35,10 +30,9 @@ function toToolCall({ callId, argsRaw, call, content, isError = false, meta }: T
 }
 
 export function mountToolView(ctx: ClientContext, tool: string, View: ComponentType<ToolViewProps>): void {
-  const registered = mountSlot(ctx, { name: SLOT, key: tool }, (props: HostProps) => (
-    <View call={'call' in props ? props.call : toToolCall(props.block)} sessionId={props.sessionId} />
+  mountSlot(ctx, { name: SLOT, key: tool }, ({ block, sessionId }: { block: ToolBlock; sessionId: string }) => (
+    <View call={toToolCall(block)} sessionId={sessionId} />
   ))
-  Object.assign(registered, { [PORTABLE]: true })
 }
 
 /** Draws each finished call of `tool` below its turn too, however the model made it. */
@@ -65,10 +59,4 @@ function parseObject(json: string): Record<string, unknown> {
   } catch {
     return {}
   }
-}
-
-/** The view that any dsh-lean plugin mounted for `tool`, so that a call through a gateway keeps its card. */
-export function toolViewOf(ctx: ClientContext, tool: string): ComponentType<ToolViewProps> | undefined {
-  const view = ctx.slots.entries(SLOT).find(({ options }) => options.key === tool)?.component
-  return typeof view === 'function' && PORTABLE in view ? (view as unknown as ComponentType<ToolViewProps>) : undefined
 }

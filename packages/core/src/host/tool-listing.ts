@@ -47,3 +47,9 @@ export function detachStep(context: StepContext): () => void {
 export function isToolLoader(name: string): boolean {
   return /^mcp__.+__load_tools$/.test(name)
 }
+
+/** The host's Auto review fails a call unless the request listed its tool. */
+export function isUnderAutoReview(ctx: Context, agent: Agent): boolean {
+  const presets = ctx.get('permissionPresets') as { current?(session: Agent['session']): string } | undefined
+  return presets?.current?.(agent.session) === 'auto'
+}

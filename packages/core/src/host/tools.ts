@@ -1,27 +1,31 @@
 import { contain } from '../errors.ts'
 import { detachStep, liveTools, stepTools, type StepTools } from './tool-listing.ts'
-import type { Agent, AssembleContext, Context, ToolSchema } from './types.ts'
+import type { Agent, AssembleContext, Context, Prompt, ToolSchema } from './types.ts'
 
 /** The tools that an agent may use: what other masks forbid is not here. */
 export interface Catalog {
   /** From the host, the preset, MCP servers and plugins, sorted by name. */
   readonly inherited: ReadonlyMap<string, ToolSchema>
-  /** Registered on the agent itself, such as a subagent's report. No mask hides these. */
+  /** Registered on the agent itself, such as `subagent`. No mask hides these. */
   readonly own: ReadonlyMap<string, ToolSchema>
+}
+
+/** A plugin's say in which tools a request lists, and in what words. */
+interface Listing {
+  /** Runs first in each assembly. Returns the plugin's own tools, which other plugins do not see during it. */
+  prepare(): string[]
+  /** The catalog's tools to list. `undefined` leaves the list to the host, less the plugin's own tools. */
+  choose(agent: Agent, context: AssembleContext): ToolSchema[] | undefined
 }
 
 export interface ToolRegistry {
   /** The same object until a tool or a mask changes. */
   catalog(agent: Agent): Catalog
-  /**
-   * Lets `choose` say which inherited tools a request lists, and in what words; `undefined` leaves it to the host.
-   * Only the listing changes. Every tool of the catalog stays callable, through the host's whole pipeline.
-   */
-  declare(choose: (agent: Agent, context: AssembleContext) => Declaration | undefined): void
+  /** Only the listing changes. Every tool of the catalog stays callable, through the host's whole pipeline. */
+  declare(listing: Listing): void
+  /** False on later hosts, where only a mask shortens the list and so the agent's own tools stay in it. */
+  canHideOwnTools(): boolean
 }
-
-/** Exactly these tools, or all that the host would list but these. */
-type Declaration = { tools: ToolSchema[] } | { without: string[] }
 
 /**
  * Hides every inherited tool but those in `allow`, also ones that arrive later, until the result is called.
@@ -35,8 +39,9 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
   let catalogs = new WeakMap<Agent, Catalog>()
   const steps = new WeakMap<Agent, StepTools>()
   let lift: (() => void) | undefined
+  let hooksSeeTools = true
 
-  // Our own brief mask is announced as a change too, and is none.
+  // Our temporary mask also fires `tools/change`; ignore it, or the cache would be cleared at every step.
   ctx.on('tools/change', () => {
     if (!lift) catalogs = new WeakMap()
   })
@@ -72,6 +77,7 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
   function followStep(agent: Agent, context: AssembleContext): void {
     const [step, before = []] = [stepTools(ctx, agent, context), steps.get(agent)?.admitted]
     if (!step) return
+    hooksSeeTools = false
     const isSame = step.admitted.length === before.length && step.admitted.every((tool, at) => tool === before[at])
     if (!isSame) catalogs.delete(agent)
     steps.set(agent, step)
@@ -93,39 +99,73 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
     }
   }
 
-  // An assembly reads variables, then tool providers in order, then sections, all in one tick. So a variable
-  // masks the host's provider, and ours lifts the mask and lists the chosen tools. Nothing else ever meets
-  // the mask, the host copies no schema that it will not send, and `assembly.tools` is not needed.
-  function declare(choose: Parameters<ToolRegistry['declare']>[0]): void {
-    let chosen: ToolSchema[] | undefined
+  /** The assembly's tools, less those of the catalog that were not chosen. Another hook's tools and wording stay. */
+  function narrow(agent: Agent, assembled: ToolSchema[], chosen: ToolSchema[]): ToolSchema[] {
+    const { inherited, own } = catalog(agent)
+    const byName = new Map(chosen.map((tool) => [tool.name, tool]))
+    return assembled.flatMap((tool) => {
+      const [registered, wanted] = [own.get(tool.name) ?? inherited.get(tool.name), byName.get(tool.name)]
+      if (registered && !wanted) return []
+      return wanted !== registered && tool.description === registered?.description ? { ...tool, ...wanted } : tool
+    })
+  }
+
+  // An assembly reads variables, then tool providers, then sections, all in one tick, and then runs its hooks.
+  // Our variable masks the plugin's own tools for that tick, our provider lists them, and our hook shortens the list.
+  // Where hooks see no tools, the variable masks every tool and the provider lists all that were chosen.
+  function declare(listing: Listing): void {
+    let provided: ToolSchema[] = []
     let restoreStep: (() => void) | undefined
+    let masksAll = false
+    let pluginTools: string[] = []
     function finish() {
       unmask()
       restoreStep?.()
-      chosen = restoreStep = undefined
+      restoreStep = undefined
+      provided = []
+      masksAll = false
     }
 
     ctx.systemPrompt.variable(`${plugin.replaceAll('-', '_')}_tools`, (context) => {
       finish()
       contain(ctx, () => {
-        if (!context.agent) return
-        followStep(context.agent, context)
-        const declaration = choose(context.agent, context)
-        if (!declaration) return
-        // Ends a `without` mask, which sections that list tools must meet too, and any other if a provider throws.
+        const { agent } = context
+        pluginTools = listing.prepare()
+        if (!agent || pluginTools.length === 0) return
+        followStep(agent, context)
+        const chosen = listing.choose(agent, context)
+        const { inherited } = catalog(agent)
+        masksAll = chosen !== undefined && !hooksSeeTools
         queueMicrotask(finish)
         restoreStep = detachStep(context)
-        mask(context.agent, 'tools' in declaration ? { allow: [] } : { deny: declaration.without })
-        if ('tools' in declaration) chosen = declaration.tools
+        mask(agent, masksAll ? { allow: [] } : { deny: pluginTools })
+        provided = chosen?.filter(({ name }) => (masksAll ? inherited.has(name) : pluginTools.includes(name))) ?? []
       })
       return ''
     })
+
     ctx.systemPrompt.tools(() => {
-      const schemas = chosen
-      if (schemas) finish()
-      return { schemas: schemas ?? [] }
+      const schemas = provided
+      // Sections must see the tools that the agent really has.
+      if (masksAll) finish()
+      return { schemas }
     })
+
+    ctx.on(
+      'system-prompt/assemble',
+      async (shown: Prompt, context, next) => {
+        if (!shown.tools) hooksSeeTools = false
+        const [assembly, { agent }] = [await next(), context]
+        if (!hooksSeeTools || !agent || pluginTools.length === 0) return assembly
+        const tools = contain(ctx, () => {
+          const chosen = listing.choose(agent, context)
+          return chosen && narrow(agent, assembly.tools, chosen)
+        })
+        return tools ? { ...assembly, tools } : assembly
+      },
+      { prepend: true },
+    )
   }
 
-  return { catalog, declare }
+  return { catalog, declare, canHideOwnTools: () => hooksSeeTools }
 }

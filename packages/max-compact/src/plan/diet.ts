@@ -1,12 +1,10 @@
-import { hash } from 'node:crypto'
 import { rememberFor, rememberRecent, type Section, type ToolSchema } from '@dsh-lean/core/internal'
-import { mapSchemas } from './json-schema.ts'
+import { mapSchemas } from '../gateway/json-schema.ts'
+import { digestOf } from '../session.ts'
 import { KNOWN_SECTIONS, KNOWN_TOOLS, type KnownTool } from './known-texts.ts'
 
-export const digestOf = (text: string): string => hash('sha256', text).slice(0, 8)
-
 /** The digest of each text in a tool's schema, with the name of the parameter that it describes. */
-export function digestsOf({ description, parameters }: ToolSchema): string[] {
+function digestsOf({ description, parameters }: ToolSchema): string[] {
   const digests = [digestOf(description)]
   mapSchemas(parameters, (schema, key) => {
     if (typeof schema.description === 'string') digests.push(digestOf(`${key} ${schema.description}`))

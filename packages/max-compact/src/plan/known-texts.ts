@@ -1,5 +1,5 @@
 // The host's texts that we have read, each by its digest, and our shorter wording for them. Text with any other digest
-// is sent whole. To add a release's wording, read it, keep each of its rules here, and add what `digestOf` gives for it.
+// is sent whole. To add a release's wording, read it, keep each of its rules here, and add the digests that diet.ts computes.
 
 export interface KnownTool {
   /** Digests of the tool's description and of each parameter's, separated by spaces. */
@@ -14,7 +14,7 @@ export interface KnownTool {
 
 const RETRY = {
   sandbox_permissions:
-    'Only to retry once what the sandbox just denied: the narrowest mode that will do. Asks the user',
+    'Only to retry once exactly what the sandbox just denied: the narrowest mode that will do. Asks the user',
   justification: "Required with sandbox_permissions: why, in a sentence in the user's language",
 }
 
@@ -51,12 +51,14 @@ export const KNOWN_TOOLS: Record<string, KnownTool> = {
   },
   glob: {
     digests: '875a9fff 2feceb29 67dbbd2d',
-    description: 'Find files, not directories, hidden and ignored ones too. Lists up to 100, by modification time.',
+    description:
+      'Find files, not directories, hidden and ignored ones too. Lists up to 100, by modification time, and saves the rest to a file.',
     parameters: { pattern: 'With no "/", matches file names at any depth', path: 'Default: the workspace' },
   },
   grep: {
     digests: '9dcc3d27 07155c8c bc02f6fa 6a4f2fd9',
-    description: 'Search file contents with a ripgrep regex. Lists up to 250 matching lines.',
+    description:
+      'Search file contents with a ripgrep regex. Lists up to 250 matching lines, and saves the rest to a file.',
     parameters: { path: 'File or directory. Default: the workspace', include: 'One glob; no list, no negation' },
   },
   read: {
@@ -98,7 +100,7 @@ export const KNOWN_TOOLS: Record<string, KnownTool> = {
 export const KNOWN_SECTIONS: Record<string, { digest: string; text: string }> = {
   'app:web-surface': {
     digest: '7496863f',
-    text: 'The user talks to you in the DeepSeek Harness Web GUI, whose page you cannot see.',
+    text: 'The user talks to you in the DeepSeek Harness Web GUI, whose page you cannot see. Start no server to replace it unless asked.',
   },
   'context:file-reference': {
     digest: '63738afd',

@@ -61,7 +61,7 @@ export const JOBS: Job[] = [
       assertHas('the tool list', listed.join(' '), 'todo_write', false)
       assert.equal(new Set(listed).size, listed.length, 'a tool is listed twice')
       assert.ok(prefixOf(found.first).length < prefixOf(stock).length / 2, 'the prefix is not even halved')
-      assertHas('the search result', lastResult(found.last), '"todos"')
+      assertHas('the history after a search', transcript(found.last), '"todos"')
       assertHas('the result of mc_call', lastResult(called.last), '1 pending')
       assertHas('the second search result', lastResult(again.last), '"todos"', false)
       assert.ok(prefixOf(again.last) === prefixOf(found.first), 'the system text or the tools changed')

@@ -76,7 +76,9 @@ test('the cards of deferred tools are in view when the turn ends', async () => {
   await expect.poll(() => afterTurn.innerText()).toMatch(/shout ran[^]*HELLO/)
   await afterTurn.locator('.lean-card').getByRole('button', { name: 'Copy' }).click()
   await expect.poll(() => web.page.evaluate(() => navigator.clipboard.readText())).toContain('secretSauce')
-  expect(transcript(rig.model.requests.at(-1)!).match(/^mc_call \{/gm)).toHaveLength(2)
+  const last = rig.model.requests.at(-1)!
+  expect(toolNames(last).join()).not.toMatch(/ask_powerful_model|skill_run/)
+  expect(transcript(last).match(/^(ask_powerful_model|skill_run) \{/gm)).toHaveLength(2)
   await web.screenshot('all-plugins')
   expect(web.errors).toEqual([])
 })

@@ -1,0 +1,181 @@
+// `/mc`: what is on, where a request's tokens go, and what keeps a setting from having its effect.
+import { isDeepStrictEqual } from 'node:util'
+import {
+  type Agent,
+  type Block,
+  covers,
+  estimateTokens,
+  expectedInstructions,
+  type Instructions,
+  isPersonaSection,
+  joinText,
+  muted,
+  presetOf,
+  type Report,
+  type Scope,
+  sentInstructions,
+  systemTextsOf,
+  type Text,
+  warning,
+} from '@dsh-lean/core/internal'
+import { messages } from '../locales/index.ts'
+import { PLUGIN } from '../names.ts'
+import { shorten, shortSection } from '../plan/diet.ts'
+import { KNOWN_SECTIONS, KNOWN_TOOLS } from '../plan/known-texts.ts'
+import { breaksPrefix } from '../plan/tools.ts'
+import { labelTools } from '../tool-names.ts'
+import { type Commands, isSealed, type Plugin, type Request } from './change.ts'
+import { some } from './lazy.ts'
+import { cloneWarnings } from './presets.ts'
+import { fileWarnings } from './prompt.ts'
+import { policyWarnings } from './sections.ts'
+import { sumTokens, tokensOf } from './size.ts'
+
+type Row = [label: Text, stock: number, now: number]
+
+/** With more rows the card's headline would scroll out of a laptop's screen. */
+const MAX_TOOL_ROWS = 3
+
+export function statusCommands(plugin: Plugin): Commands {
+  return [{ path: 'status', aliases: [''], summary: messages.helpStatus, run: (_, { agent }) => status(plugin, agent) }]
+}
+
+async function status(plugin: Plugin, agent: Agent): Promise<Report> {
+  const { requests, settings } = plugin
+  const [stock, next] = [await requests.assemble(agent, 'stock'), await requests.assemble(agent)]
+  const now = asOpening(plugin, agent, next) ?? next
+  const parts: Row[] = [
+    ...toolRows(stock, now),
+    [messages.systemText, sumTokens(stock.sections), sumTokens(now.sections)],
+    [messages.runtimeContext, sumTokens(stock.contexts), sumTokens(now.contexts)],
+    ...(await historyRows(plugin, agent, now, now !== next)),
+  ]
+  const [, was, is] = total('', parts)
+  const rows = parts.filter(([, ...sizes]) => sizes.some(Boolean))
+  const hint = settings.chosen().lazy.enabled ? [] : [muted(messages.howToStart)]
+  return {
+    title: is < was ? messages.overheadSaved(is, was, Math.round(100 * (1 - is / was))) : messages.overhead(is, was),
+    blocks: [
+      ...warnings(plugin, agent, stock),
+      facts(plugin, agent),
+      { kind: 'bars', head: [messages.estimatedTokens, messages.stock, messages.now], rows },
+      ...hint,
+    ],
+  }
+}
+
+/** The anchored opening takes its shape only once the first message is there, so until then it is drawn here. */
+function asOpening({ ctx, requests }: Plugin, agent: Agent, next: Request): Request | undefined {
+  const anchor = ctx.get('leanAnchor')
+  if (!anchor?.isOpening(agent)) return undefined
+  const { tools } = requests.planOf(agent)
+  const worded = requests.modelOf(agent).tools ? next.tools : []
+  return {
+    tools: anchor
+      .openingTools(agent)
+      .flatMap((name) => worded.find((tool) => tool.name === name) ?? tools.get(name) ?? []),
+    sections: next.sections.filter(({ name }) => isPersonaSection(name)),
+    contexts: next.contexts.filter(({ name }) => name.startsWith('working-directory:')),
+  }
+}
+
+function total(label: Text, rows: Row[]): Row {
+  return rows.reduce<Row>(([, was, is], [, stock, now]) => [label, was + stock, is + now], [label, 0, 0])
+}
+
+/** The largest families, and the rest as one. */
+function toolRows(stock: Request, now: Request): Row[] {
+  const sized = [
+    ...stock.tools.map((tool): [string, number, number] => [tool.name, tokensOf(tool), 0]),
+    ...now.tools.map((tool): [string, number, number] => [tool.name, 0, tokensOf(tool)]),
+  ]
+  const labels = labelTools(
+    sized.map(([name]) => name),
+    1,
+  )
+  const families = [...Map.groupBy(sized, ([name]) => labels.get(name) ?? name)]
+    .map(([family, rows]) => total(messages.toolsOf(family), rows))
+    .sort(([, ...a], [, ...b]) => Math.max(...b) - Math.max(...a))
+  return [...families.slice(0, MAX_TOOL_ROWS), total(messages.otherTools, families.slice(MAX_TOOL_ROWS))]
+}
+
+/** What stands in the history of every request without being part of the conversation. */
+async function historyRows(
+  { ctx, clones, requests }: Plugin,
+  agent: Agent,
+  next: Request,
+  isOpening: boolean,
+): Promise<Row[]> {
+  const systemTexts = systemTextsOf(agent)
+  const preset = clones.presets()?.peek(presetOf(ctx, agent) ?? '')
+  const instructions = systemTexts.length > 0 ? sentInstructions(agent) : await expectedInstructions(ctx, agent, preset)
+  const sum = (parts: Instructions) => parts.reduce((all, { tokens }) => all + tokens, 0)
+  const theirs = instructions.filter(({ name }) => name !== `plugin:${PLUGIN}`)
+
+  const inForce = next.sections.flatMap(({ text }) => text || []).join('\n\n')
+  const keepsOldTexts = requests.modelOf(agent).systemText && !breaksPrefix(requests.planOf(agent))
+  const superseded = !keepsOldTexts ? [] : systemTexts.at(-1) === inForce ? systemTexts.slice(0, -1) : systemTexts
+  return [
+    [
+      messages.instructions,
+      sum(theirs),
+      sum(instructions.filter(({ name }) => !isOpening || name !== 'skill-catalog')),
+    ],
+    [messages.supersededText, 0, estimateTokens(superseded.join('\n'))],
+  ]
+}
+
+function facts({ ctx, settings, requests }: Plugin, agent: Agent): Block {
+  const { lazy, toolDiet, sectionDiet, sections, prompt, persona } = settings.chosen()
+  const { deferred, addsTools, seen } = requests.planOf(agent)
+  const { hit, miss } = seen.usage
+  const scoped = (scope: Scope) => (covers(ctx, scope, agent) ? messages.onFor : messages.onForOthers)(scope.join(', '))
+  const diets = [...(toolDiet ? [messages.toolDiet] : []), ...(sectionDiet ? [messages.sectionDiet] : [])]
+  const way = addsTools ? messages.joinList : messages.throughGateway
+
+  const rows: [Text, Text | false][] = [
+    [messages.lazyTools, lazy.enabled ? messages.lazyState(lazy.mode, deferred.size, way) : messages.off],
+    [messages.diets, diets.length > 0 ? joinText(diets, ', ') : messages.off],
+    [messages.sectionRules, sections.length > 0 && String(sections.length)],
+    [messages.promptLayer, (prompt.text !== '' || prompt.file !== '') && scoped(prompt.scope)],
+    [
+      messages.persona,
+      persona.text !== '' && joinText([scoped(persona.scope), ctx.get('leanAnchor') ? messages.winsOverAnchor : '']),
+    ],
+    [messages.cacheHits, hit + miss > 0 && messages.hitRate(Math.floor((100 * hit) / (hit + miss)), hit + miss)],
+  ]
+  return { kind: 'facts', rows: rows.flatMap(([label, value]) => (value ? [[label, value] as [Text, Text]] : [])) }
+}
+
+function warnings(plugin: Plugin, agent: Agent, stock: Request): Block[] {
+  const { ctx, settings, requests, host } = plugin
+  const { suspended, sections, prompt, persona, toolDiet, sectionDiet } = settings.chosen()
+  const { notLazy, resident } = requests.planOf(agent)
+  const problem = settings.store.problem()
+  const editsText = sections.length > 0 || [prompt.text, prompt.file, persona.text].some(Boolean)
+  const overruled = settings.row.sections.filter(
+    (rule) => !sections.some((applied) => isDeepStrictEqual(applied, rule)),
+  )
+  const whole = [
+    ...resident.filter(
+      (tool) => toolDiet && notLazy !== 'codeMode' && shorten(tool) === tool && !KNOWN_TOOLS[tool.name]?.usage,
+    ),
+    ...stock.sections.filter((part) => sectionDiet && part.text && part.name in KNOWN_SECTIONS && !shortSection(part)),
+  ]
+  const texts = [
+    problem && messages.settingsIgnored(problem),
+    suspended && messages.suspended,
+    overruled.length > 0 && messages.rowRulesReplaced(some(overruled.map(({ name }) => name))),
+    notLazy && messages[notLazy],
+    isSealed(stock) && editsText && messages.sealed,
+    ctx.get('leanAnchor')?.isOpening(agent) && messages.openingIsSmaller,
+  ]
+  return [
+    ...texts.flatMap((text) => (text ? warning(text) : [])),
+    ...policyWarnings(sections),
+    ...fileWarnings(plugin, agent, prompt.file),
+    ...cloneWarnings(plugin),
+    ...host.warnings(),
+    ...(whole.length > 0 && !suspended ? [muted(messages.sentWhole(some(whole.map(({ name }) => name))))] : []),
+  ]
+}

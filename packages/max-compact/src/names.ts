@@ -1,0 +1,2 @@
+export const PLUGIN = 'max-compact'
+export const COMMAND = 'mc'

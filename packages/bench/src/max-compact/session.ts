@@ -1,10 +1,10 @@
-import { billedInput, fiveServers, prefixChanges, type Reply } from '@dsh-lean/testkit'
+import { billedInput, cacheBreaks, fiveServers, type Script, toolNames } from '@dsh-lean/testkit'
 import type { Figure } from '../figures.ts'
 import { bootAs, type Setup } from './setups.ts'
 
 const STEPS = 40
 /** USD a million input tokens, off-peak. */
-const PRICES = { 'V4 Pro': { hit: 0.022, miss: 0.66 }, Flash: { hit: 0.003, miss: 0.15 } }
+const PRICES = { pro: { hit: 0.022, miss: 0.66 }, flash: { hit: 0.003, miss: 0.15 } }
 
 /** What the session needs beyond the resident tools, by the step at which it finds that out. */
 const NEEDS = new Map([
@@ -18,14 +18,15 @@ const source = (file: number) =>
 const FILES = Object.fromEntries(Array.from({ length: STEPS }, (_, file) => [`src/${file}.ts`, source(file)]))
 
 /** The same work for every setup. The stock host needs no discovery, so it takes three steps fewer. */
-function script(setup: Setup): Reply[] {
-  return Array.from({ length: STEPS - NEEDS.size - 1 }).flatMap((_, step): Reply[] => {
+function script(setup: Setup): Script {
+  return Array.from({ length: STEPS - NEEDS.size - 1 }).flatMap((_, step): Script => {
     const need = NEEDS.get(step)
     if (!need) return [{ tool: 'read', args: { file_path: `src/${step}.ts` } }]
     const { query, name, args } = need
     const search = { tool: 'mc_discover', args: { query } }
     if (setup === 'stock') return [{ tool: name, args }]
-    return [search, setup === 'native' ? { tool: name, args } : { tool: 'mc_call', args: { name, arguments: args } }]
+    const gateway = { tool: 'mc_call', args: { name, arguments: args } }
+    return [search, (request) => (toolNames(request).includes(name) ? { tool: name, args } : gateway)]
   })
 }
 
@@ -33,14 +34,14 @@ function script(setup: Setup): Reply[] {
 export async function* longSession(): AsyncGenerator<Figure> {
   for (const setup of ['stock', 'native', 'stable', '/mc on'] as const) {
     await using rig = await bootAs(setup, { rows: fiveServers(), files: FILES })
-    const { requests } = await (await rig.open()).say('Review the sources.', script(setup))
-    const { hit, miss } = billedInput(requests)
-    const name = `${requests.length}-step session, ${setup}`
-    yield { name: `${name}: prefix changes`, value: prefixChanges(requests) }
-    yield { name: `${name}: cache hits`, value: hit, unit: 'tokens' }
-    yield { name: `${name}: cache misses`, value: miss, unit: 'tokens' }
-    for (const [model, price] of Object.entries(PRICES)) {
-      yield { name: `${name}: input on ${model}`, value: (hit * price.hit + miss * price.miss) / 1e4, unit: 'cents' }
+    for (const model of ['flash', 'pro'] as const) {
+      const { requests } = await (await rig.open({ model })).say('Review the sources.', script(setup))
+      const [{ hit, miss }, price] = [billedInput(requests), PRICES[model]]
+      const name = `${requests.length}-step session on ${model}, ${setup}`
+      yield { name: `${name}: cache breaks`, value: cacheBreaks(requests) }
+      yield { name: `${name}: cache hits`, value: hit, unit: 'tokens' }
+      yield { name: `${name}: cache misses`, value: miss, unit: 'tokens' }
+      yield { name: `${name}: input`, value: (hit * price.hit + miss * price.miss) / 1e4, unit: 'cents' }
     }
   }
 }

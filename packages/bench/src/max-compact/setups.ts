@@ -3,8 +3,9 @@ import { boot, evaluate, type HomeOptions, type McpTool, probe, type Rig } from 
 /** The row of each setup that is compared. The stock host has no plugin at all. */
 const SETUPS = {
   stock: undefined,
-  native: { lazy: { enabled: true, mode: 'native' } },
-  stable: { lazy: { enabled: true } },
+  native: { lazy: { enabled: true, mode: 'native' }, diet: true },
+  stable: { lazy: { enabled: true, mode: 'stable' }, diet: true },
+  'lazy alone': { lazy: { enabled: true } },
   '/mc on': { lazy: { enabled: true }, diet: true },
 }
 export type Setup = keyof typeof SETUPS

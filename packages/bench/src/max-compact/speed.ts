@@ -75,11 +75,11 @@ async function* assembling(): AsyncGenerator<Figure> {
 
 async function* stepping(): AsyncGenerator<Figure> {
   await using stock = await bootAs('stock', { rows: fiveServers() })
-  await using lazy = await bootAs('stable', { rows: fiveServers() })
+  await using lazy = await bootAs('/mc on', { rows: fiveServers() })
   const [before = 0, after = 0] = await stepTimes([stock, lazy])
-  yield { name: 'step with 123 tools: stock', value: before, unit: 'ms' }
-  yield { name: 'step with 123 tools: stable', value: after, unit: 'ms' }
-  yield { name: 'step with 123 tools: stable against stock', value: after / before, unit: '×', note: 'at most 1' }
+  yield { name: 'step with five servers: stock', value: before, unit: 'ms' }
+  yield { name: 'step with five servers: /mc on', value: after, unit: 'ms' }
+  yield { name: 'step with five servers: /mc on against stock', value: after / before, unit: '×', note: 'at most 1' }
 }
 
 export async function* speed(): AsyncGenerator<Figure> {

@@ -10,7 +10,7 @@ const config: KnipConfig = {
       ignoreDependencies: Object.keys(core.dependencies).filter((name) => name !== 'zod'),
     },
     'packages/core': { includeEntryExports: true },
-    'packages/bench': { entry: ['src/suites/*.ts'] },
+    'packages/bench': { entry: ['src/eval/host/supervisor.ts', 'src/suites/*.ts'] },
     'packages/suite': { entry: ['src/release/one-port.ts'] },
     'packages/testkit': {
       entry: ['src/mcp/catalog-server.ts', 'src/reshape/{forms/*,lacking}.ts', 'src/wheel/copy-out.mjs'],

@@ -145,6 +145,15 @@ importers:
       '@dsh-lean/testkit':
         specifier: workspace:*
         version: link:../testkit
+      '@modelcontextprotocol/sdk':
+        specifier: 1.32.3
+        version: 1.32.3(zod@4.6.7)
+      '@types/proper-lockfile':
+        specifier: ^4.1.4
+        version: 4.1.4
+      proper-lockfile:
+        specifier: ^4.1.2
+        version: 4.1.2
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -449,16 +458,16 @@ importers:
         version: 3.7.2
       '@modelcontextprotocol/sdk':
         specifier: 1.32.3
-        version: 1.32.3
+        version: 1.32.3(zod@4.6.7)
       '@modelcontextprotocol/server-filesystem':
         specifier: 2026.8.31
-        version: 2026.8.31
+        version: 2026.8.31(zod@4.6.7)
       '@modelcontextprotocol/server-github':
         specifier: 2025.4.8
         version: 2025.4.8
       '@modelcontextprotocol/server-memory':
         specifier: 2026.8.31
-        version: 2026.8.31
+        version: 2026.8.31(zod@4.6.7)
       '@notionhq/notion-mcp-server':
         specifier: 2.5.2
         version: 2.5.2(debug@4.4.3)
@@ -4397,7 +4406,29 @@ snapshots:
       raw-body: 3.0.2
       zod: 3.25.76
 
-  '@modelcontextprotocol/sdk@1.32.3':
+  '@modelcontextprotocol/sdk@1.32.3(zod@3.24.1)':
+    dependencies:
+      '@hono/node-server': 2.2.0(hono@4.13.28)
+      ajv: 8.21.0
+      ajv-formats: 3.0.1(ajv@8.21.0)
+      content-type: 1.0.5
+      cors: 2.8.6
+      cross-spawn: 7.1.2
+      eventsource: 3.0.7
+      eventsource-parser: 3.1.2
+      express: 5.3.0
+      express-rate-limit: 8.7.6(express@5.3.0)
+      hono: 4.13.28
+      jose: 6.3.1
+      json-schema-typed: 8.0.2
+      pkce-challenge: 5.0.2
+      raw-body: 3.0.2
+      zod: 3.24.1
+      zod-to-json-schema: 3.25.2(zod@3.24.1)
+    transitivePeerDependencies:
+      - supports-color
+
+  '@modelcontextprotocol/sdk@1.32.3(zod@4.6.7)':
     dependencies:
       '@hono/node-server': 2.2.0(hono@4.13.28)
       ajv: 8.21.0
@@ -4419,15 +4450,16 @@ snapshots:
     transitivePeerDependencies:
       - supports-color
 
-  '@modelcontextprotocol/server-filesystem@2026.8.31':
+  '@modelcontextprotocol/server-filesystem@2026.8.31(zod@4.6.7)':
     dependencies:
-      '@modelcontextprotocol/sdk': 1.32.3
+      '@modelcontextprotocol/sdk': 1.32.3(zod@4.6.7)
       diff: 8.0.4
       glob: 13.0.7
       minimatch: 10.2.6
     transitivePeerDependencies:
       - '@cfworker/json-schema'
       - supports-color
+      - zod
 
   '@modelcontextprotocol/server-github@2025.4.8':
     dependencies:
@@ -4439,12 +4471,13 @@ snapshots:
       zod: 3.25.76
       zod-to-json-schema: 3.25.2(zod@3.25.76)
 
-  '@modelcontextprotocol/server-memory@2026.8.31':
+  '@modelcontextprotocol/server-memory@2026.8.31(zod@4.6.7)':
     dependencies:
-      '@modelcontextprotocol/sdk': 1.32.3
+      '@modelcontextprotocol/sdk': 1.32.3(zod@4.6.7)
     transitivePeerDependencies:
       - '@cfworker/json-schema'
       - supports-color
+      - zod
 
   '@napi-rs/wasm-runtime@1.2.7(@emnapi/core@2.0.0-beta.3)(@emnapi/runtime@2.0.0-beta.3)':
     dependencies:
@@ -4467,7 +4500,7 @@ snapshots:
 
   '@notionhq/notion-mcp-server@2.5.2(debug@4.4.3)':
     dependencies:
-      '@modelcontextprotocol/sdk': 1.32.3
+      '@modelcontextprotocol/sdk': 1.32.3(zod@3.24.1)
       axios: 1.23.0(debug@4.4.3)
       express: 4.22.3
       form-data: 4.0.7
@@ -7269,6 +7302,10 @@ snapshots:
       '@yuku-toolchain/linux-x64': 0.30.2
       '@yuku-toolchain/win32-arm64': 0.30.2
       '@yuku-toolchain/win32-x64': 0.30.2
+
+  zod-to-json-schema@3.25.2(zod@3.24.1):
+    dependencies:
+      zod: 3.24.1
 
   zod-to-json-schema@3.25.2(zod@3.25.76):
     dependencies:

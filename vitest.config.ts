@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config'
 const NEED_A_SANDBOX = [
   'packages/skill-actions/test/{activation,commands,lifecycle,permissions,run}.test.ts',
   'packages/suite/test/mix/**',
+  'packages/bench/test/eval/{command,trial}.test.ts',
 ]
 
 export default defineConfig({

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import {
+  boot,
   cacheBreaks,
   currentSystem,
   openPage,
@@ -253,11 +254,28 @@ describe('stored settings', () => {
     })
   })
 
-  test('changes made at once all arrive, and a file that cannot be read is reported and left as it is', async () => {
-    const names = Array.from({ length: 6 }, (_, index) => `tool_${index}`)
-    await Promise.all(names.map((name) => mc(`lazy keep ${name}`)))
-    expect(JSON.parse(readFileSync(storePath(), 'utf8')).lazy.keep.toSorted()).toEqual(names)
+  test('two hosts that write at once lose nothing, nor does one that is killed among its writes', async () => {
+    await using other = await boot({ root: rig().home.root })
+    const sessions = [blank, await other.open()]
+    const keptNow = () => JSON.parse(readFileSync(storePath(), 'utf8')).lazy.keep
+    const names = Array.from({ length: 8 }, (_, index) => `tool_${index}`)
+    await Promise.all(names.map((name, index) => sessions[index % 2].command(`/mc lazy keep ${name}`)))
+    expect(keptNow().toSorted()).toEqual(names)
 
+    const confirmed = []
+    const writes = names.map((name) =>
+      sessions[1].command(`/mc lazy keep late_${name}`).then(() => confirmed.push(`late_${name}`)),
+    )
+    await Promise.any(writes)
+    await other.host.stop('SIGKILL')
+    await Promise.allSettled(writes)
+    // As the killed host leaves it, if it did not happen to hold the lock.
+    mkdirSync(`${storePath()}.lock`, { recursive: true })
+    await mc('lazy keep survivor')
+    expect(keptNow()).toEqual(expect.arrayContaining([...names, ...confirmed, 'survivor']))
+  })
+
+  test('a file that cannot be read is reported and left as it is', async () => {
     for (const broken of ['{ "version": 1, "lazy": ', '{ "version": 3 }', '{ "version": 2, "lazy": { "mode": 3 } }']) {
       store(broken)
       expect(await mc('')).toContain(storePath())

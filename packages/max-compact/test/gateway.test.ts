@@ -274,6 +274,15 @@ describe('what the model is told', () => {
     expect(lastResult(child[1])).toContain('no background jobs')
   })
 
+  test("a background job's notice comes with the schema of the tool that it names", async () => {
+    const { promise: told, resolve } = Promise.withResolvers()
+    const job = { tool: SHELL, args: { description: 'Echo', command: 'echo "from the job"', run_in_background: true } }
+    const watch = (request) => (transcript(request).includes(schemaOf('job_output')) && resolve(request), 'waiting')
+    const { first } = await run([job, watch, watch])
+    expect(transcript(first)).not.toContain(schemaOf('job_output'))
+    expect(cacheBreaks([first, await told])).toBe(0)
+  })
+
   test('a goal round comes with the tools that complete it', async () => {
     const { promise: round, resolve } = Promise.withResolvers()
     let goal

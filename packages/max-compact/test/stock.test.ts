@@ -79,6 +79,12 @@ test('a tool that another plugin forbids can be neither found nor called', async
   expect(results[1]).not.toMatch(/"job_list"|: job_list/)
 })
 
+test.skipIf(SHELL === 'pwsh')("the Windows shell's short text keeps its safety rules", async () => {
+  const rows = [{ id: 'windows-shell', name: '@deepseek-ai/dsh-tool-pwsh' }]
+  const { requests } = await runHeadless({ plugins: ['max-compact'], config: { 'max-compact': ON }, rows }, 'go')
+  expect(toolIn(requests[0], 'pwsh').description).toMatch(/^Run a command.*Before any delete or move.*\$HOME.*EPERM/)
+})
+
 test('the headless profile defers and calls tools, with its row as the only setting', async () => {
   const row = {
     ...ON,

@@ -61,6 +61,20 @@ export const KNOWN_TOOLS: Record<string, KnownTool> = {
       'Search file contents with a ripgrep regex. Lists up to 250 matching lines, and saves the rest to a file.',
     parameters: { path: 'File or directory. Default: the workspace', include: 'One glob; no list, no negation' },
   },
+  pwsh: {
+    digests: '49694533 ad683471 5f89dd5e 1c114064 36ac4259 3e34559e fbe588d9 583d4209',
+    description:
+      'Run a command in a fresh pwsh process; use workdir, not cd, and native Windows paths. ' +
+      'Long output keeps its tail and is saved to a file. $env:DSH_* variables describe the harness. ' +
+      'A force-killed command also ends with exit code 1: that is an interruption. ' +
+      'Before any delete or move, verify that the resolved absolute path is the intended one; never use a computed path unchecked. ' +
+      'Never assign to automatic variables such as $HOME, in any letter case. ' +
+      '"[sandbox: file access denied …]" is a policy denial: do not retry another way. ' +
+      'A read-only sandbox means ConstrainedLanguage: cmdlets and core types only, no .NET static calls, Add-Type, COM or reflection. ' +
+      "In any sandbox, a program that captures a child's output through pipes gets EPERM: escalate that exact command once, " +
+      'or do without capturing. PowerShell pipelines work.',
+    parameters: SHELL_PARAMETERS,
+  },
   read: {
     digests: '69aec189 6659e0b3 db9e36a6 646adbc6',
     description: 'Read a UTF-8 text file, with line numbers.',

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { boot, type ModelRequest, openPage, type Rig, transcript, writeFiles } from '@dsh-lean/testkit'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { afterAll, beforeAll, expect, test } from 'vitest'
 import { today } from '../src/today.ts'
 import {
   activated,
@@ -97,6 +97,14 @@ test('beside ponytail-rules each skill is listed once, and one that is switched 
   expect(transcript(turn.last).match(/Instructions of acting|go\(\) = go\.mjs/g)).toHaveLength(2)
   await session.command('/skills disable plain')
   expect(catalog(await session.say('and now'))).toEqual(['About acting'])
+})
+
+test('the skills that ponytail-rules vendors do not ask for trust', async () => {
+  const session = await rig.open({ cwd: tempFolder() })
+  await session.command('/ponytail init --vendor')
+  expect(transcript((await session.say('hello')).first)).not.toContain('waiting for the user')
+  await session.command('/ponytail off')
+  expect(transcript((await session.say('and now')).first)).not.toContain('waiting for the user')
 })
 
 test('adopt copies a skill and drafts its manifest, runs nothing, and remove takes it back', async () => {
@@ -240,39 +248,27 @@ test('logs follow the configured level, hold no message, and stay bounded', asyn
   expect(statSync(join(base, 'logs/skills.jsonl')).size).toBeLessThan(1000)
 })
 
-test.each([
-  [
-    'en-US',
-    'light',
-    1280,
-    ['Waiting for your trust: team-light', 'Brought up: daily-report', 'daily-report was not run', 'daily-report ran'],
-    'Skill Actions',
-  ],
-  [
-    'zh-CN',
-    'dark',
-    390,
-    ['等待你的信任：team-dark', '已加载：daily-report', '应当匹配格式', 'daily-report 已运行'],
-    '技能动作',
-  ],
-] as const)(
-  'in %s, %s, a turn leaves its notices, failures and output in view',
-  async (locale, colorScheme, width, texts, title) => {
-    const folder = writeScript(join(rig.home.workspace, '.ponytail'), `team.${colorScheme}`, 'main.js', '')
-    onTestFinished(() => rmSync(folder, { recursive: true }))
-    await using web = await openPage(rig, { locale, colorScheme })
-    const run = (date: string) => ({ tool: 'skill_run', args: { skill: 'daily-report', params: { date } } })
-    rig.model.on(`daily report ${locale}`, [run('yesterday'), run('2026-03-01')])
-    await web.send(`daily report ${locale}`)
-    const belowTurn = web.page.locator('[data-turn-tail] .lean-card').filter({ visible: true })
-    for (const text of [...texts, 'shipped the importer']) await belowTurn.filter({ hasText: text }).waitFor()
-    await web.page.setViewportSize({ width, height: 1000 })
-    await web.screenshot(`skill-actions-${locale}-${colorScheme}`)
+test("a turn leaves its notices, failures and output in view, in the page's language", async () => {
+  writeScript(join(rig.home.workspace, '.ponytail'), 'team.job', 'main.js', '')
+  await using web = await openPage(rig, { locale: 'zh-CN', colorScheme: 'dark' })
+  const run = (date: string) => ({ tool: 'skill_run', args: { skill: 'daily-report', params: { date } } })
+  rig.model.on('请生成日报', [run('yesterday'), run('2026-03-01')])
+  await web.send('请生成日报')
+  const belowTurn = web.page.locator('[data-turn-tail] .lean-card').filter({ visible: true })
+  for (const text of ['等待你的信任：team-job', '已加载：daily-report', '应当匹配格式', 'shipped the importer']) {
+    await belowTurn.filter({ hasText: text }).waitFor()
+  }
 
-    await web.page.setViewportSize({ width: 1280, height: 1000 })
-    await web.openPlugin(title)
-    await web.page.locator('.lean-settings').getByText('timeoutMs').waitFor()
-    await web.screenshot(`skill-actions-settings-${locale}`)
-    expect(web.errors).toEqual([])
-  },
-)
+  await web.page.setViewportSize({ width: 390, height: 1000 })
+  await web.send('/skills show team.job')
+  await web.card().filter({ hasText: 'Template of team.job' }).waitFor()
+  await web.send('/skills logs')
+  await web.card().filter({ hasText: '“生成日报”触发了 daily-report' }).waitFor()
+  expect(await web.card().evaluate((card) => card.scrollWidth - card.clientWidth)).toBe(0)
+  await web.screenshot('skill-actions-narrow')
+
+  await web.page.setViewportSize({ width: 1280, height: 1000 })
+  await web.openPlugin('技能动作')
+  await web.page.locator('.lean-settings').getByText('单个动作最长运行的毫秒数').waitFor()
+  expect(web.errors).toEqual([])
+})

@@ -173,7 +173,7 @@ describe('SKILL.md folders', () => {
 
   test('a drafted manifest loads, has an action for each program, and grants nothing', () => {
     const folder = tempFolder({
-      'SKILL.md': `${standardSkill('kit')} Run scripts/fill form.py.`,
+      'SKILL.md': `${standardSkill('kit')} Run python scripts/fill form.py\nSee scripts/helpers.py.`,
       'scripts/fill form.py': 'import os; os.environ["PDF_KEY"]',
       'scripts/main.ts': 'process.argv',
       'scripts/web/main.mjs': 'process.argv',

@@ -57,6 +57,14 @@ describe('links', () => {
     expect(await run()).toBe('job ran\n\nmain\n\nERROR one')
   })
 
+  test('a link inside a grant reaches another grant by way of a hidden link', async () => {
+    const cwd = tempFolder({ 'logs/old.log': '', 'releases/1/app.log': 'ERROR one' })
+    symlinkSync('releases/1', join(cwd, 'current'))
+    symlinkSync('../current/app.log', join(cwd, 'logs/app.log'))
+    const { run } = await shellIn(cwd, 'cat logs/*', { read: ['./logs', './releases'] })
+    expect(await run()).toBe('job ran\n\nmain\n\nERROR one')
+  })
+
   test('a link out of the workspace works once its target is granted too', async () => {
     const [cwd, target] = [tempFolder(), tempFolder({ a: 'elsewhere' })]
     symlinkSync(target, join(cwd, 'logs'))
@@ -74,6 +82,9 @@ describe('git', () => {
     const refused = await status.run()
     expect(refused).toMatch(/^job failed.*whole checkout.*read: \[\.git, \.\].*first commit/s)
     expect(refused).not.toContain('D a.txt')
+
+    const careless = await shellIn(cwd, 'git status --short 2>/dev/null | wc -l', { read: ['.git'] })
+    expect(await careless.run()).toMatch(/^job ran, with warnings.*whole checkout/s)
 
     writeFiles(cwd, { 'a.txt': 'changed' })
     const { run, folder } = await shellIn(cwd, 'git commit -qam second', { write: ['.git'] })
@@ -124,10 +135,19 @@ describe('a missing grant', () => {
   ])('%s `%s` is told the line that mends it', async (file, source, pairs, fix) => {
     const { run, folder } = await jobIn(tempFolder({ 'data/in.csv': '1,2' }), file, source)
     const reply = await run(pairs)
-    expect(reply).toMatch(/Its grants are: read nothing.*replace permissions at .*manifest\.yaml:\d+/s)
+    expect(reply).toMatch(/Its grants are: read nothing.*the permissions of .*manifest\.yaml:\d+/s)
     expect(reply).toContain(fix)
     pasteFix(folder, reply)
     expect(await run(pairs)).toMatch(/^job ran\n/)
+  })
+
+  test('a script that only passes through a folder, or globs in a granted one, gets no warning', async () => {
+    const source =
+      'from pathlib import Path\nprint((Path(".") / "data/in.csv").read_text(), Path("data").joinpath("in.csv").exists(), list(Path("logs").glob("*.log")))'
+    const { run } = await jobIn(tempFolder({ 'data/in.csv': '1,2', 'logs/a': '' }), 'main.py', source, {
+      read: ['data/in.csv', 'logs'],
+    })
+    expect(await run()).toBe('job ran\n\nmain\n\n1,2 True []')
   })
 
   test('a refused connection names the network grant to the model, and a file that is really missing names none', async () => {

@@ -85,6 +85,22 @@ async function* startUp(rig: Rig): AsyncIterable<Figure> {
   }
 }
 
+/** A grant on the whole project costs a search for links and nested repositories, and a question to git. */
+async function* wideGrant(rig: Rig): AsyncIterable<Figure> {
+  const cwd = join(rig.home.root, 'project')
+  const files = Array.from({ length: 5000 }, (_, index): [string, string] => [`src/${index % 100}/${index}.ts`, ''])
+  writeFiles(cwd, Object.fromEntries(files))
+  await promisify(execFile)('git', ['init', '--quiet'], { cwd })
+  writeFiles(join(rig.home.userHome, '.ponytail/skills/wide'), {
+    'SKILL.md': '---\nname: wide\ndescription: Nothing\n---\nNothing.',
+    'manifest.yaml': 'actions: [{ name: main, script: main.mjs }]\npermissions: { file: { write: [.] } }',
+    'main.mjs': '',
+  })
+  const session = await rig.open({ cwd })
+  const value = await timeOf(() => session.command('/skills run wide'))
+  yield { name: '/skills run of an empty Node script that may write a repository of 5,000 files', value, unit: 'ms' }
+}
+
 async function* matching(rig: Rig, count: number): AsyncIterable<Figure> {
   writeSkills(rig, count)
   const skills = `${count.toLocaleString('en')} skills`
@@ -107,5 +123,6 @@ export async function* measure(): AsyncIterable<Figure> {
   await using rig = await boot({ plugins: ['skill-actions'], rows: [probe] })
   yield* tokens(rig)
   yield* startUp(rig)
+  yield* wideGrant(rig)
   for (const count of [100, 1000]) yield* matching(rig, count)
 }

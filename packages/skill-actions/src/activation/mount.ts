@@ -20,7 +20,7 @@ import type { Listing } from '../tool/listing.ts'
 import { subjectsOf, topicOf } from '../topics.ts'
 import { decide, wantedAmong } from '../triggers/match.ts'
 import { listedByOthers } from './catalog.ts'
-import { activationNote, heldNote, waitingNote } from './notes.ts'
+import { activationNote, faultNote, waitingNote } from './notes.ts'
 
 /** Compaction makes room; bringing back every skill of a long session would take it again. */
 const MAX_RESTORED = 5
@@ -100,9 +100,9 @@ export function mountActivation(ctx: Context, { library, log, history }: Service
     const news = waiting.filter(
       (skill) => wanted.includes(skill) || !((lostTrust(skill) ?? topicOf('waiting', skill.alias)) in sent),
     )
-    const held = heldNote(library.settings())
+    const fault = faultNote(library.settings())
     return [
-      ...(held?.topics.some((topic) => !(topic in sent)) ? [held] : []),
+      ...(fault?.topics.some((topic) => !(topic in sent)) ? [fault] : []),
       ...(news.length > 0
         ? [
             waitingNote(

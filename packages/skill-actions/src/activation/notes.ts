@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { inLocale, type Note } from '@dsh-lean/core/internal'
+import type { Note } from '@dsh-lean/core/internal'
 import { inputsOf } from '../format/manifest.ts'
 import type { Skill } from '../format/skill.ts'
 import type { Settings } from '../library/settings.ts'
@@ -61,12 +61,11 @@ export function waitingNote(skills: readonly Skill[], topics: string[]): Note {
 }
 
 /** Its last topic stands for the faults, so that each is told once. */
-export function heldNote({ limit, problems }: Settings): Note | undefined {
-  if (!limit) return undefined
-  const source = inLocale(limit.from, 'en')
+export function faultNote({ faultIn, problems }: Settings): Note | undefined {
+  if (!faultIn) return undefined
   return {
-    text: `A fault in ${source} holds the user's skills back until it is mended. The user can see it with /skills doctor.`,
-    summary: `A fault in ${source} holds skills back`,
-    topics: [topicOf('held', source), digestOf(JSON.stringify(problems))],
+    text: `A fault in ${faultIn} may hold the user's skills back until it is mended. The user can see it with /skills doctor.`,
+    summary: `A fault in ${faultIn}`,
+    topics: [topicOf('fault', faultIn), digestOf(JSON.stringify(problems))],
   }
 }

@@ -11,13 +11,13 @@ export function Notices({ topics }: NoteViewProps): ReactNode {
   const [used, waiting, [faulty]] = [
     subjectsOf('skill', topics),
     subjectsOf('waiting', topics),
-    subjectsOf('held', topics),
+    subjectsOf('fault', topics),
   ]
   const list = (names: string[]) => names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? ', …' : '')
   return (
     <>
       {faulty && (
-        <Card label={label} title={messages.heldByFault(faulty)} failed>
+        <Card label={label} title={messages.faultNotice(faulty)} failed>
           <Blocks blocks={[{ kind: 'text', text: messages.seeDoctor }]} />
         </Card>
       )}

@@ -19,7 +19,6 @@ import type { Skill } from '../format/skill.ts'
 import { checked, readYaml } from '../format/yaml-file.ts'
 import { entriesNamed, skillsIn, unusable, type View } from '../library/view.ts'
 import { messages } from '../locales/index.ts'
-import { grantsOf } from '../run/grants.ts'
 import { locationOf } from '../run/location.ts'
 import { planRun } from '../run/plan.ts'
 import type { Services } from '../services.ts'
@@ -44,13 +43,9 @@ export function testCommand(ctx: Context, { library, run }: Services): Command {
       writeSampleFiles(directory, files)
       const session = locationOf(ctx, call.agent, library.home)
       const mode = session.mode === 'read-only' ? session.mode : 'workspace-write'
-      // The interpreter is the one that a real run would get.
-      const plan = await planRun({ skill, action, params, location: session })
       const location = { ...session, directory, workspace: directory, mode } as const
-      const { outcomes, advice } = await run(
-        { ...plan, location, grants: grantsOf(skill, location) },
-        { ...call, isSample: true },
-      )
+      const plan = await planRun({ skill, action, params, location, project: session })
+      const { outcomes, advice } = await run(plan, { ...call, isSample: true })
       const notes = advice.fix ? advice.notes : []
       return { output: outcomes.map(({ output }) => output).join('\n'), failure: outcomes.at(-1)?.failure, notes }
     } catch (error) {

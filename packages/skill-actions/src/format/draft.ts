@@ -6,7 +6,7 @@ import { isShell, languageOf, sourceOf, variablesIn } from './script.ts'
 
 /** Folders whose code is a sample, a test or a library, and never the skill's own program. */
 const NOT_PROGRAMS = /^(node_modules|tests?|__tests__|examples?|templates?|assets|references?|vendor)$/
-const LOOKS_LIKE_PROGRAM = /^#!|__main__|\bargv\b|\bargparse\b/
+const READS_ARGUMENTS = /\b(argv|argparse|parseArgs)\b|^(import|from) (click|typer)\b/m
 
 interface Found {
   script: string
@@ -24,12 +24,16 @@ function scriptsIn(folder: string): Found[] {
   })
 }
 
+/** A module that only defines things would run, print nothing and pass for a success. */
+function isProgram({ script, source, needsShell }: Found, instructions: string): boolean {
+  const isCalled = (line: string) => line.includes(script) && /\b(python3?|node|bun|tsx|uv run) /.test(line)
+  return needsShell || READS_ARGUMENTS.test(source) || instructions.split('\n').some(isCalled)
+}
+
 /** The text of a manifest for a `SKILL.md` folder, with an action for each program in it and no grants. It runs nothing. */
 export function draftManifest(folder: string, instructions: string): string {
   const scripts = scriptsIn(folder)
-  const programs = scripts.filter(
-    ({ script, source, needsShell }) => needsShell || instructions.includes(script) || LOOKS_LIKE_PROGRAM.test(source),
-  )
+  const programs = scripts.filter((found) => isProgram(found, instructions))
   const taken = new Set<string>()
   const lineOf = ({ script }: Found) =>
     `- { name: ${quoted(freeName(script, taken))}, script: ${quoted(script)}, args: [{ input: args }] }`

@@ -21,8 +21,10 @@ export interface Settings {
   scope: Scope
   logLevel: LogLevel
   problems: Text[]
-  /** The most that a skill may be while a faulty setting might have restricted it. */
-  limit?: Setting<'off' | 'manual'>
+  /** The name of the faulty setting, if there is one. */
+  faultIn?: string
+  /** The most that a skill may be, while that setting might have restricted it. */
+  limit?: 'off' | 'manual'
 }
 
 const CONFIG_FILE = 'config.yaml'
@@ -56,11 +58,8 @@ export function openSettings(row: Config, env: NodeJS.ProcessEnv): () => Setting
       scope: values.scope ?? row.scope,
       logLevel: values.log_level ?? row.logLevel,
       problems: [launchFault || [], problem ?? []].flat(),
-      limit: limit
-        ? { value: limit, from: CONFIG_FILE }
-        : launchFault
-          ? { value: 'manual', from: 'PONYTAIL_SKILLS_MODE' }
-          : undefined,
+      faultIn: launchFault && !limit ? 'PONYTAIL_SKILLS_MODE' : problem && CONFIG_FILE,
+      limit: limit ?? (launchFault ? 'manual' : undefined),
     }
   })
   return () => read(stampOf(path))

@@ -33,10 +33,10 @@ export function statusOf(skill: Skill, settings: Settings, session: SessionFacts
   if (offBy) return { state: 'off', cause: messages.disabledBy(offBy) }
 
   const status = statusByMode(skill, settings, session, project)
-  const { limit } = settings
+  const { limit, faultIn = '' } = settings
   if (!limit || status.state === 'outOfScope') return status
-  const cause = messages.heldByFault(limit.from)
-  if (limit.value === 'off' && !switched) return { state: 'off', cause }
+  const cause = messages.heldByFault(faultIn)
+  if (limit === 'off' && !switched) return { state: 'off', cause }
   return status.state === 'auto' && !chosenMode(session) ? { state: 'manual', cause } : status
 }
 

@@ -41,7 +41,7 @@ export const en = {
   pluginSettings: "the plugin's settings",
   modeSetBy: (mode: string, source: string): string => `${mode}, set by ${source}`,
   disabledBy: (source: string): string => `disabled by ${source}`,
-  heldByFault: (source: string): string => `Held back by a fault in ${source}`,
+  heldByFault: (source: string): string => `held back by a fault in ${source}`,
   needsTrust: (name: string): string => `read it with /skills show ${name}; needs /skills trust ${name}`,
   needsTrustAgain: (name: string): string => `its files changed; needs /skills trust ${name}`,
   listedBy: (cause: string, plugin: string): string =>
@@ -58,7 +58,8 @@ export const en = {
   waitingNotice: (names: string): string => `Waiting for your trust: ${names}`,
   readThenTrust: (name: string): string =>
     `Read it with /skills show ${name}, then allow it with /skills trust ${name}.`,
-  seeDoctor: 'Skills do not come up by themselves until it is mended. /skills doctor names the line.',
+  faultNotice: (source: string): string => `There is a fault in ${source}`,
+  seeDoctor: 'Skills that it might restrict are held back until it is mended. /skills doctor names the fault.',
 
   // Faults in a skill's files
   notYaml: (cause: string, hint: string): string => `${cause}${hint}`,
@@ -173,7 +174,8 @@ export const en = {
     `No grant opens ${path} to writing. The script can keep files in $SKILL_CACHE.`,
   noModule: (name: string, python: string, source: string): string =>
     `The module ${name} is not installed for ${python} (${source}).`,
-  toGrant: (place: string): string => `If that is meant, replace permissions at ${place} with:`,
+  noPackage: (name: string, folder: string): string => `The package ${name} is not installed. Install it in ${folder}.`,
+  toGrant: (place: string): string => `If that is meant, make this the permissions of ${place}:`,
   skillsVenv: "the skill's .venv",
   projectsVenv: "the project's .venv",
   usersPython: 'your own, from PATH',

@@ -1,7 +1,15 @@
 import { joinText, type Text } from '@dsh-lean/core/internal'
 import { messages } from '../locales/index.ts'
 import { type Advice, adviceOn, grantFaults } from './advice.ts'
-import { filesNeededBy, type Need, neededByArguments, neededByErrors, othersNeededBy } from './needs.ts'
+import {
+  filesNeededBy,
+  type Need,
+  NO_PACKAGE,
+  packagesWith,
+  neededByArguments,
+  neededByErrors,
+  othersNeededBy,
+} from './needs.ts'
 import type { Plan, Step } from './plan.ts'
 import type { Exit } from './process.ts'
 import type { Survey } from './survey.ts'
@@ -35,7 +43,7 @@ export function diagnose(plan: Plan, { deadLinks }: Survey, finished: readonly F
     const isLikely = (need: Need) =>
       need.kind !== 'env' || errors.includes(need.name) || process.env[need.name] !== undefined
     needs.push(...othersNeededBy(plan, step.script).filter(isLikely))
-    notes.push(...unsetVariables(plan), ...missingModule(step, errors))
+    notes.push(...unsetVariables(plan), ...missingModule(plan, step, errors))
   }
 
   const advice = adviceOn(plan, needs, deadLinks)
@@ -54,7 +62,8 @@ export function unsetVariables({ skill }: Pick<Plan, 'skill'>): Text[] {
   )
 }
 
-function missingModule({ runtime: { argv, source } }: Step, errors: string): Text[] {
-  const name = /No module named '([\w.]+)'/.exec(errors)?.[1]
-  return name && source ? [messages.noModule(name, argv[0], source)] : []
+function missingModule({ skill }: Plan, { runtime: { argv, source } }: Step, errors: string): Text[] {
+  const [module, name] = [/No module named '([\w.]+)'/.exec(errors)?.[1], NO_PACKAGE.exec(errors)?.[1]]
+  if (module && source) return [messages.noModule(module, argv[0], source)]
+  return name && !packagesWith(name, skill.folder) ? [messages.noPackage(name, skill.folder)] : []
 }

@@ -33,31 +33,52 @@ function toWrite({ grants }: Access, path: string): Need[] {
   return covers([...asked, '/dev'], realPath(path)) ? [] : [{ kind: 'write', path }]
 }
 
-/** A call whose first argument is a text, or the assignment of one. */
-const LITERAL = /(?:\b(\w+)\(|=)\s*[rf]?(["'`])([^"'`\n]{1,200})\2(.{0,24})/g
-const OPENS =
-  /^(open|Path|i?glob|listdir|scandir|walk|exists|is(dir|file)|join|resolve|l?stat|opendir|load|read|createRead)/
+/** A call whose first argument is a text, or the assignment of one, with what follows it. */
+const LITERAL = /(?:(\.)?\b(\w+)\(|=)\s*[rf]?(["'`])([^"'`\n]{1,200})\3(?=(.{0,24}))/g
+const LISTS = /^(i?glob|listdir|scandir|walk|opendir|readdir)/
+const OPENS = /^(open|Path|exists|is(dir|file)|join|resolve|l?stat|load|read|createRead)/
 const WRITES = /^(write(File|Text)|appendFile|createWriteStream|mkdir|makedirs|to_(csv|json|excel|markdown)|savefig)/
 const THEN_WRITES = /^(\s*,\s*(mode\s*=\s*)?["'][wax]|\)\.(write_|mkdir|open\(["'][wax]))/
 const FILE_NAME = /^[\p{L}\p{N}_~./-][\p{L}\p{N}_ ./*{}$-]*$/u
 const RUNS_GIT =
   /["'`]git["'`]\s*[,\]]|(?:["'`(]|^\s*)git (?:-\S+ |log|show|status|diff|rev-|branch|commit|shortlog|blame|ls-)/m
 
+const USES_CHECKOUT = /\bgit["'`,\s[]+(status|commit|add|ls-files|stash)\b/
+
 /** The paths and the repository that a script's text names, and its grants do not open. */
 export function filesNeededBy(access: Access, { path: script }: Script): Need[] {
-  const { skill, location } = access
   const source = sourceOf(script)
-  const paths = [...source.matchAll(LITERAL)].flatMap(([, call, , literal = '', after = '']): Need[] => {
-    // Of a pattern or a template, only the folder is known.
-    const written = literal.replace(/\/?[^/]*[*{$].*/, '') || (call && literal.startsWith('*') ? '.' : '')
-    const isOwn = written !== '.' && [skill.folder, dirname(script)].some((folder) => existsSync(join(folder, written)))
-    if (!written || !FILE_NAME.test(written) || isOwn) return []
-    const path = locate(location.directory, written)
-    if (call && (WRITES.test(call) || (OPENS.test(call) && THEN_WRITES.test(after)))) return toWrite(access, path)
-    const isPath = call ? OPENS.test(call) && (call !== 'join' || written !== '.') : /\w[./]\w/.test(written)
-    return isPath ? toRead(access, path) : []
-  })
-  return [...paths, ...(RUNS_GIT.test(source) ? historyNeed(access) : [])]
+  const isOwn = (written: string) =>
+    written !== '.' && [access.skill.folder, dirname(script)].some((folder) => existsSync(join(folder, written)))
+
+  const paths = [...source.matchAll(LITERAL)].flatMap(
+    ({ 1: dot, 2: call = '', 4: literal = '', 5: after = '', index }) => {
+      // The pattern of `folder.glob()` starts at that folder, which is not known.
+      if (dot && call === 'glob' && !source.endsWith('glob', index)) return []
+      // Of a pattern or a template, only the folder is known.
+      const written = literal.replace(/\/?[^/]*[*{$].*/, '') || (LISTS.test(call) && literal.startsWith('*') ? '.' : '')
+      if (!FILE_NAME.test(written) || isOwn(written)) return []
+      return neededByUse(access, written, call, after)
+    },
+  )
+  const usesCheckout = USES_CHECKOUT.test(source)
+  const git = RUNS_GIT.test(source) ? [...historyNeed(access), ...(usesCheckout ? checkoutNeed(access) : [])] : []
+  return [...paths, ...git]
+}
+
+function neededByUse(access: Access, written: string, call: string, after: string): Need[] {
+  const path = locate(access.location.directory, written)
+  if (WRITES.test(call) || (OPENS.test(call) && THEN_WRITES.test(after))) return toWrite(access, path)
+  if (LISTS.test(call) || (call === 'Path' && /^\)\.(r?glob|iterdir)/.test(after))) return toRead(access, path)
+  // A folder that is not listed may only be the way to a file that is granted.
+  const isOnTheWay = [access.location.directory, ...access.grants.read].some((open) => isWithin(path, open))
+  const isPath = call ? OPENS.test(call) : /\w[./]\w/.test(written)
+  return isPath && !isOnTheWay ? toRead(access, path) : []
+}
+
+function checkoutNeed(access: Access): Need[] {
+  const partial = access.grants.repositories.filter(({ top }) => !canRead(access, top))
+  return partial.map(({ top }) => ({ kind: 'read', path: top, why: 'checkout' }))
 }
 
 function historyNeed({ location: { directory }, grants }: Access): Need[] {
@@ -92,27 +113,29 @@ const OFFLINE =
   /ECONNREFUSED|Connection refused|ENETUNREACH|is unreachable|EAI_AGAIN|\bENOTFOUND|name resolution|not resolve|fetch failed|nodename nor|service not known/i
 const NO_INDEX =
   /\bindex(: |['"]).*(smaller than expected|open failed|Permission denied|not permitted)|index file (smaller|open failed)/
-const NO_PACKAGE = /Cannot find (?:package|module) '([@\w][^']*)'/
+export const NO_PACKAGE: RegExp = /Cannot find (?:package|module) '([@\w][^']*)'/
 const PATH_WORD = /'([^'\n]{1,500})'|"([^"\n]{1,500})"|‘([^’\n]{1,500})’|([^\s'"‘’:,()[\]{}]{1,500})/g
+
+/** The `node_modules` in which Node would find a package for a skill, were nothing hidden. */
+export function packagesWith(name: string, skillFolder: string): string | undefined {
+  return ancestry(skillFolder)
+    .map((folder) => join(folder, 'node_modules'))
+    .find((folder) => existsSync(join(folder, name)))
+}
 
 /** What the errors that a script printed say it lacked. */
 export function neededByErrors(access: Access, errors: string): Need[] {
-  const { location, grants, skill } = access
+  const { location, skill } = access
   const lines = errors.split('\n').map((line) => line.slice(0, 2000))
   const paths = lines.flatMap((line) => {
     if (![READ_ONLY, DENIED, MISSING].some((form) => form.test(line))) return []
     return pathsIn(line).flatMap((written) => neededFor(access, locate(location.directory, written), line))
   })
-  const partial = NO_INDEX.test(errors) ? grants.repositories.filter(({ top }) => !canRead(access, top)) : []
   const name = NO_PACKAGE.exec(errors)?.[1]
-  const packages =
-    name &&
-    ancestry(skill.folder)
-      .map((folder) => join(folder, 'node_modules'))
-      .find((folder) => existsSync(join(folder, name)))
+  const packages = name && packagesWith(name, skill.folder)
   return [
     ...paths,
-    ...partial.map(({ top }): Need => ({ kind: 'read', path: top, why: 'checkout' })),
+    ...(NO_INDEX.test(errors) ? checkoutNeed(access) : []),
     ...(/not a git repository/i.test(errors) ? historyNeed(access) : []),
     ...(packages ? toRead(access, packages) : []),
     ...(OFFLINE.test(errors) && !skill.permissions.network.enabled ? [{ kind: 'network' as const }] : []),

@@ -15,6 +15,8 @@ export interface Request {
   action?: string
   params: Params
   location: Location
+  /** Where the interpreter is looked for, if not there. A sample runs elsewhere, with the project's Python. */
+  project?: Location
 }
 
 export interface Step {
@@ -32,13 +34,19 @@ export interface Plan {
   steps: Step[]
 }
 
-export async function planRun({ skill, action: wanted, params: given, location }: Request): Promise<Plan> {
+export async function planRun({
+  skill,
+  action: wanted,
+  params: given,
+  location,
+  project = location,
+}: Request): Promise<Plan> {
   const actions = actionsFor(skill, wanted)
   const params = await checkParams(skill, given)
   const steps: Step[] = []
   for (const action of actions) {
     const script = scriptOf(skill, action)
-    const runtime = await runtimeOf(script.language, skill.folder, location)
+    const runtime = await runtimeOf(script.language, skill.folder, project)
     steps.push({ action: action.name, script, runtime, args: argumentsOf(action, params) })
   }
   return { skill, location, grants: grantsOf(skill, location), steps }

@@ -55,7 +55,7 @@ export function runText(plan: Plan, run: Run): string {
   const { fix } = run.advice
   const notes = [
     ...notesOn(plan, run).map((note) => inLocale(note, 'en')),
-    ...(fix ? [`Only the user may grant more, by replacing permissions at ${fix.place} with:\n${fix.line}`] : []),
+    ...(fix ? [`Only the user may grant more, by making this the permissions of ${fix.place}:\n${fix.line}`] : []),
     ...(fix && !hasFailed(run) ? ['The result may be incomplete; tell the user.'] : []),
   ]
   return [...outputs, ...(notes.length > 0 ? [`[${notes.join('\n')}]`] : [])].join('\n\n')

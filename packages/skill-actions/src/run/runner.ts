@@ -111,6 +111,7 @@ export function openRunner(ctx: Context, config: Config, library: Library, log: 
         ...step.runtime.read,
         ...grants.read,
         ...grants.asked.map(({ path }) => path),
+        ...inside.chains,
         ...(git?.read ?? []),
       ],
       write: grants.write,

@@ -1,5 +1,5 @@
-import { type Dirent, existsSync, readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { type Dirent, existsSync, readdirSync, readlinkSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { realPath } from '@dsh-lean/core/internal'
 import { SYSTEM_PATHS } from '../sandbox/system-paths.ts'
 import { covers, type Grants } from './grants.ts'
@@ -9,6 +9,8 @@ import { controlFilesOf } from './repository.ts'
 export interface Survey {
   /** Links whose targets no grant opens. A script takes each for a missing file. */
   deadLinks: { link: string; target: string }[]
+  /** Links that reach a granted target through further links, which the sandbox must hold too. */
+  chains: string[]
   /** The hooks and config of repositories further down. */
   guarded: string[]
 }
@@ -18,7 +20,7 @@ const MAX_ENTRIES = 10_000
 const NOT_ENTERED = ['.git', 'node_modules', '.venv', 'venv', '__pycache__']
 
 export function survey({ read, write, repositories }: Grants): Survey {
-  const found: Survey = { deadLinks: [], guarded: [] }
+  const found: Survey = { deadLinks: [], chains: [], guarded: [] }
   const folders = new Set(read.filter((path) => !repositories.some(({ commonDir }) => covers([commonDir], path))))
   let seen = 0
   for (const folder of folders) {
@@ -30,8 +32,9 @@ export function survey({ read, write, repositories }: Grants): Survey {
         found.guarded.push(...controlFilesOf(path).map(realPath))
       } else if (entry.isSymbolicLink()) {
         const target = realPath(path)
-        if (existsSync(target) && !covers([...read, ...SYSTEM_PATHS], target))
-          found.deadLinks.push({ link: path, target })
+        if (!existsSync(target)) continue
+        if (!covers([...read, ...SYSTEM_PATHS], target)) found.deadLinks.push({ link: path, target })
+        else if (resolve(folder, readlinkSync(path)) !== target && covers(read, target)) found.chains.push(path)
       } else if (entry.isDirectory() && !NOT_ENTERED.includes(entry.name)) folders.add(path)
     }
   }

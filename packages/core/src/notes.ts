@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { contain } from './errors.ts'
+import { hostHas } from './host/features.ts'
 import { projectSession } from './host/projection.ts'
 import { isInHistory } from './host/session.ts'
 import type { Agent, ContentBlock, Context, UserMessage } from './host/types.ts'
@@ -55,6 +56,8 @@ export function openNotes(
       const decision = await next()
       // A turn that opens with no message ends without a request; a note must not cause one.
       if (decision.kind === 'reject' || (step === 1 && decision.messages.length === 0)) return decision
+      // Without the record of what was told, every note would be sent at every step.
+      if (!hostHas(ctx, 'sessionState')) return decision
       const notes = contain(ctx, () => {
         const kept = sent(agent).filter(({ seq }) => isInHistory(agent, seq))
         return compose({ agent, entering: decision.messages, told: new Set(kept.flatMap(({ topics }) => topics)) })

@@ -31,7 +31,11 @@ const COMMANDS = [
 
 export async function apply(ctx: Context, config: Config): Promise<void> {
   const needs = Object.fromEntries(TOOL_NEEDS.map((feature) => [feature, messages.withoutLazyTools]))
-  const host = await checkHost(ctx, { ...needs, presets: messages.withoutPresets })
+  const host = await checkHost(ctx, {
+    ...needs,
+    promptText: messages.withoutPromptText,
+    presets: messages.withoutPresets,
+  })
   if (!host) return
   const settings = openSettings(ctx, config)
   const plugin: Plugin = {

@@ -2,12 +2,30 @@
 import { textOf } from '../notes.ts'
 import { estimateTokens } from '../tokens.ts'
 import { workingDirectoryOf } from './session.ts'
-import type { Agent, Context } from './types.ts'
+import type { Agent, ContentBlock, Context } from './types.ts'
+
+/** Which block of a system message holds a section. One that is gone has none. */
+interface SectionUpdate {
+  name: string
+  order?: number
+  contentIndex?: number
+}
 
 /** The system texts in the session's history, oldest first. Only the last is in force, but all are sent. */
 export function systemTextsOf(agent: Agent): string[] {
   const messages = agent.session.deriveMessages().filter(({ role }) => role === 'system')
-  return messages.map(({ content }) => textOf(content)).filter(Boolean)
+  const inForce = new Map<string, { order: number; block?: ContentBlock }>()
+  for (const { source, content } of messages) {
+    const { sections = [] } = source as { sections?: SectionUpdate[] }
+    for (const { name, order = 0, contentIndex = -1 } of sections)
+      inForce.set(name, { order, block: content[contentIndex] })
+  }
+  if (inForce.size === 0) return messages.map(({ content }) => textOf(content)).filter(Boolean)
+
+  // Later hosts send only the sections that changed. The latest of each make up the last text, and the rest the first.
+  const current = [...inForce.values()].sort((a, b) => a.order - b.order).flatMap(({ block }) => block ?? [])
+  const superseded = messages.flatMap(({ content }) => content.filter((block) => !current.includes(block)))
+  return [textOf(superseded), current.flatMap((block) => textOf([block]) || []).join('\n\n')].filter(Boolean)
 }
 
 /** Messages that the host and plugins put in the history, by the name of their source, with estimated tokens. */

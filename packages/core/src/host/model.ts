@@ -8,6 +8,18 @@ export interface ModelUpdates {
   systemText: boolean
 }
 
+interface ModelSelection {
+  provider: string
+  model: string
+}
+
+/** The model that the user chose, where the host says so before an assembly. DSH 0.2.1 does not. */
+export function selectionOf(
+  agent: Agent & { model?: { current(): ModelSelection | undefined } },
+): ModelSelection | undefined {
+  return agent.model?.current()
+}
+
 const NONE: ModelUpdates = { tools: false, systemText: false }
 
 /**
@@ -17,19 +29,24 @@ const NONE: ModelUpdates = { tools: false, systemText: false }
 export function watchModel(ctx: Context): (agent: Agent) => ModelUpdates {
   const latest = new WeakMap<Agent, ModelUpdates>()
   const resolveModel = async (provider: string, model: string) => ctx.get('llm')?.resolveModelInfo(provider, model)
+
+  async function learn(agent: Agent, { provider = '', model = '' }: Partial<ModelSelection>): Promise<undefined> {
+    // The request itself will report a model that cannot be resolved.
+    const info = await resolveModel(provider, model).catch(() => undefined)
+    latest.set(agent, { tools: info?.toolUpdate !== undefined, systemText: info?.systemPromptUpdate === 'in-history' })
+  }
+
+  // Later hosts list the tools before any hook runs, so the first request needs an earlier answer.
+  ctx.on('agent/created', ({ agent }) => {
+    const selection = selectionOf(agent)
+    return selection && learn(agent, selection)
+  })
   ctx.on(
     'system-prompt/assemble',
     async (_, { agent }, next) => {
       const assembly = await next()
-      if (!agent) return assembly
-      // The host's own hook has just put the user's choice of model here.
-      const { provider = '', model = '' } = assembly.variables
-      // The request itself will report a model that cannot be resolved.
-      const info = await resolveModel(provider, model).catch(() => undefined)
-      latest.set(agent, {
-        tools: info?.toolUpdate !== undefined,
-        systemText: info?.systemPromptUpdate === 'in-history',
-      })
+      // The host has just put the user's choice of model here.
+      if (agent) await learn(agent, assembly.variables)
       return assembly
     },
     { prepend: true },

@@ -1,5 +1,7 @@
 import { contain } from '../errors.ts'
 import { setText } from '../literal.ts'
+import { hostHas } from './features.ts'
+import { selectionOf } from './model.ts'
 import type { Agent, AssembleContext, Context, Prompt, PromptAssembly, Section } from './types.ts'
 
 /** A later host's notice that a section is gone, which must not be emptied. */
@@ -22,7 +24,7 @@ export function rewritePrompt(
     async (_, context, next) => {
       const assembly = await next()
       const { agent } = context
-      if (!agent) return assembly
+      if (!agent || !hostHas(ctx, 'promptText')) return assembly
       const draft = {
         ...assembly,
         sections: assembly.sections.filter((section) => !isRetired(section)).map((section) => ({ ...section })),
@@ -41,7 +43,9 @@ export function rewritePrompt(
 
 /** What the agent's next request would hold. `marks` are passed on to every provider and rewrite. */
 export function assemblePrompt(ctx: Context, agent: Agent, marks: object = {}): Promise<PromptAssembly> {
-  return ctx.systemPrompt.assemble({ ...marks, agent, scope: agent })
+  // Without `modelSelection`, later hosts name the model that the agent was created with.
+  const context = { ...marks, agent, scope: agent, modelSelection: selectionOf(agent) }
+  return ctx.systemPrompt.assemble(context)
 }
 
 /**

@@ -6,6 +6,7 @@ import {
   covers,
   estimateTokens,
   expectedInstructions,
+  hostHas,
   type Instructions,
   isPersonaSection,
   joinText,
@@ -41,7 +42,8 @@ export function statusCommands(plugin: Plugin): Commands {
 }
 
 async function status(plugin: Plugin, agent: Agent): Promise<Report> {
-  const { requests, settings } = plugin
+  const { ctx, host, requests, settings } = plugin
+  if (!hostHas(ctx, 'promptText')) return { title: messages.off, blocks: host.warnings() }
   const [stock, next] = [await requests.assemble(agent, 'stock'), await requests.assemble(agent)]
   const now = asOpening(plugin, agent, next) ?? next
   const parts: Row[] = [

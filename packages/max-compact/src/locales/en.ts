@@ -4,6 +4,7 @@ export const en = {
   // The plugin
   description: 'Send fewer tokens a request: lazy tools, diets, prompt layer, persona, presets',
   withoutLazyTools: 'every tool is listed in full',
+  withoutPromptText: 'the tools and the system text are sent as they are',
   withoutPresets: '/mc preset does nothing',
 
   // Labels

@@ -6,6 +6,7 @@ export const zh: typeof en = {
   // The plugin
   description: '减少每次请求的 token：按需工具、精简、提示层、人设、预设',
   withoutLazyTools: '所有工具都会完整列出',
+  withoutPromptText: '工具和系统文本都会原样发送',
   withoutPresets: '/mc preset 不可用',
 
   // Labels

@@ -2,9 +2,13 @@ import { mkdirSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import {
   boot,
+  cacheBreaks,
   createHome,
   currentSystem,
+  type HomeOptions,
+  lacking,
   LATER_HOSTS,
+  type ModelRequest,
   PLUGINS,
   probe,
   type Rig,
@@ -16,7 +20,7 @@ import {
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { drive } from '../src/hosts/driver.ts'
 import { FILES, JOBS } from '../src/hosts/jobs.ts'
-import { use } from './mix/support.ts'
+import { MC_ON, portable, PROJECT, use, USER_FILES } from './mix/support.ts'
 
 let root: string
 beforeAll(async () => {
@@ -62,6 +66,35 @@ describe.each(Object.entries(LATER_HOSTS))('a host shaped like %s', (name, prelo
     const { first, results } = await (await openLazy()).say('Look it up', script)
     expect(currentSystem(first)).toContain('lookup: Looks a word up.')
     expect(results).toEqual(['Loaded: mcp__docs__lookup.', 'The word is in the docs.'])
+  })
+
+  test('/mc follows a switch of model', async () => {
+    const session = await openLazy()
+    onTestFinished(() => session.use('flash'))
+    expect(await session.command('/mc')).toContain('found tools join the list')
+    await session.use('pro')
+    expect(await session.command('/mc')).toContain('found tools run through mc_call')
+  })
+
+  test('/mc counts as superseded only the system text that is', async () => {
+    const session = await openLazy()
+    const superseded = async () =>
+      Number(/Superseded system text\D+\d+\D+(\d+)/.exec(await session.command('/mc'))?.[1] ?? 0)
+    await session.say('One')
+    expect(await superseded()).toBe(0)
+    await session.command('/mc persona set You are terse.')
+    await session.say('Two')
+    expect(await superseded()).toBeGreaterThan(0)
+    // Where only the persona was sent again, only the old persona is counted.
+    expect((await superseded()) < 100).toBe(name !== '0.2.2')
+  })
+
+  test("on Flash, an opening's tools keep their words under /mc on", async () => {
+    const read = { tool: 'read', args: { file_path: 'notes.txt' } }
+    await openLazy()
+    const { requests } = await (await rig.open({ agentPreset: 'anchored-standard' })).say('Fix the cache', [read])
+    expect(requests[0].tools).toHaveLength(3)
+    expect(cacheBreaks(requests)).toBe(0)
   })
 
   test('a first message that may name a skill gets a whole request, not half an opening', async () => {
@@ -110,5 +143,67 @@ permissions: { file: { write: [.] } }`,
 
   test('nothing is printed at the terminal', () => {
     expect(rig.host.complaints()).toEqual([])
+  })
+})
+
+describe('a host that lacks features', () => {
+  const MESSAGE = 'Fix the parser, and shout when it is done'
+  /** For each plugin, the command that shows its status, and what that must name when the host lacks all of them. */
+  const STATUS: Record<string, { command: string; needs: string[] }> = {
+    'anchored-standard': {
+      command: '/anchor',
+      needs: ['systemPrompt.section', 'tools.restrict', 'agentPresets.register'],
+    },
+    'ask-powerful': { command: '/ask-powerful', needs: ['tools.register', 'fs.resolve'] },
+    'max-compact': { command: '/mc', needs: ['systemPrompt.section', 'tools.schemas', 'tools.execute'] },
+    'ponytail-rules': { command: '/ponytail status', needs: ['workingDirectory.get', 'skills.registerProvider'] },
+    'result-trim': { command: '/trim', needs: [] },
+    'skill-actions': { command: '/skills', needs: ['tools.register', 'skills.registerProvider'] },
+  }
+  const COMMON_NEEDS = ['sessionProjections.register', 'connection.fetch', 'configEditor.edit']
+  const EVERYTHING = [
+    ...COMMON_NEEDS,
+    ...Object.values(STATUS).flatMap(({ needs }) => needs),
+    ...['context', 'variable', 'assemble', 'tools', 'suppressRuntimeContext'].map((name) => `systemPrompt.${name}`),
+    'skills.list',
+    'sandbox.confine',
+  ]
+
+  /** A project, a user's skill and settings that give each plugin something to add to the request. */
+  const bootBusy = (options: HomeOptions) => boot({ root, files: PROJECT, config: MC_ON, ...options })
+  const requestOf = async (rig: Rig, agentPreset?: string) =>
+    (await (await rig.open({ agentPreset })).say(MESSAGE)).first
+
+  let stock: { request: ModelRequest; text: string }
+  beforeAll(async () => {
+    await using rig = await bootBusy({ disable: PLUGINS })
+    writeFiles(rig.home.userHome, USER_FILES)
+    const request = await requestOf(rig)
+    stock = { request, text: portable(rig, request) }
+  })
+
+  test('all of them: the request is the stock one, and each status names what its plugin misses', async () => {
+    await using rig = await bootBusy({ preload: lacking(EVERYTHING) })
+    expect(portable(rig, await requestOf(rig))).toBe(stock.text)
+    const session = await rig.open()
+    for (const plugin of PLUGINS) {
+      const { command, needs } = STATUS[plugin]
+      const named = (await session.command(command)).match(/(?<=This DSH lacks )[\w.]+/g)
+      expect(named).toEqual(expect.arrayContaining([...COMMON_NEEDS, ...needs]))
+    }
+    expect(rig.host.complaints().filter((line) => !line.includes('This DSH lacks'))).toEqual([])
+  })
+
+  test('only the tool mask: no tool is hidden, and what needs no mask goes on', async () => {
+    await using rig = await bootBusy({ preload: lacking(['tools.restrict']) })
+    const request = await requestOf(rig, 'anchored-standard')
+    expect(request.tools.filter(({ name }) => name !== 'ask_powerful_model')).toEqual(stock.request.tools)
+    expect(request.system).toContain('You are a coding agent')
+    expect(request.system + transcript(request)).toContain('PONYTAIL MODE')
+    expect(transcript(request)).toContain('Repeat what the script prints.')
+    const session = await rig.open()
+    for (const command of ['/mc', '/anchor', '/skills']) {
+      expect(await session.command(command)).toContain('This DSH lacks tools.restrict')
+    }
   })
 })

@@ -1,15 +1,17 @@
 /** A way in which later hosts differ from the installed one. Each is a file in `forms/` that patches the real host. */
 type Form =
+  | 'model-selection'
   | 'moving-root'
   | 'on-demand-tools'
   | 'projection-handles'
+  | 'section-messages'
   | 'section-updates'
   | 'subagents'
   | 'tool-set'
   | 'tool-step'
 
-const SINCE_0_2_2: Form[] = ['projection-handles', 'moving-root', 'subagents']
-const SINCE_0_2_3: Form[] = [...SINCE_0_2_2, 'section-updates', 'on-demand-tools']
+const SINCE_0_2_2: Form[] = ['projection-handles', 'model-selection', 'moving-root', 'subagents']
+const SINCE_0_2_3: Form[] = [...SINCE_0_2_2, 'section-updates', 'section-messages', 'on-demand-tools']
 
 const preloadOf = (forms: Form[]) => forms.map((form) => new URL(`forms/${form}.ts`, import.meta.url))
 

@@ -32,6 +32,14 @@ const rankerOfJson = rememberRecent(4, async (json: string) =>
 )
 const rankerOf = rememberFor((tools: Toolbox['tools']) => rankerOfJson(JSON.stringify([...tools.values()])))
 
+/** Deferred tools by MCP server. Other tools are named in the index already. */
+const serverTools = rememberFor((deferred: Toolbox['deferred']) =>
+  Map.groupBy(
+    deferred.values().filter(({ name }) => mcpServerOf(name)),
+    ({ name }) => familyOf(name),
+  ),
+)
+
 export async function discover(toolbox: Toolbox, query: string): Promise<{ text: string; meta: SearchMeta }> {
   if (query.length > MAX_QUERY_LENGTH)
     throw new Error(`the query is over ${MAX_QUERY_LENGTH} characters; use a few words`)
@@ -101,11 +109,7 @@ async function findByWords({ tools, deferred }: Toolbox, query: string): Promise
   const likely = ranked.flatMap((name) => deferred.get(name) ?? [])
 
   // The model matches meaning better than we can, so it gets the names of whole families, likeliest first.
-  // Other tools than a server's are named in the index already.
-  const families = Map.groupBy(
-    deferred.values().filter(({ name }) => mcpServerOf(name)),
-    ({ name }) => familyOf(name),
-  )
+  const families = serverTools(deferred)
   const likelyFamilies = new Set(likely.map(({ name }) => familyOf(name)))
   const bySize = [...families].sort(([, a], [, b]) => a.length - b.length).map(([family]) => family)
   const rest = [...likelyFamilies, ...(matches.length > 0 ? [] : bySize)].flatMap(

@@ -5,7 +5,7 @@ const config: KnipConfig = {
   treatConfigHintsAsErrors: true,
   workspaces: {
     'packages/*': {
-      entry: ['src/index.ts', 'src/client/index.tsx', 'examples/*/actions/*.mjs'],
+      entry: ['src/index.ts', 'src/client/index.tsx', 'examples/*/actions/*.mjs', 'runtime/*.mjs'],
       // A plugin loads these through the core that it has built in. manifests.test.ts checks them against dist/.
       ignoreDependencies: Object.keys(core.dependencies).filter((name) => name !== 'zod'),
     },

@@ -6,11 +6,7 @@ import type { Services } from '../services.ts'
 import type { Listing } from '../tool/listing.ts'
 import type { Command } from './shared.ts'
 
-export function listCommand(
-  ctx: Context,
-  { library, host }: Services,
-  currentListing: () => Listing | undefined,
-): Command {
+export function listCommand(ctx: Context, { library, host }: Services, listing: () => Listing | undefined): Command {
   return {
     path: '',
     aliases: ['list', 'ls'],
@@ -31,11 +27,8 @@ export function listCommand(
         const text = messages.howToStart(join(library.home, 'skills'))
         return { title: messages.noSkills, blocks: [{ kind: 'text', text }, ...blocks] }
       }
-      const listing = currentListing()
       const needsTool = entries.some(({ skill }) => skill.actions.length > 0)
-      if (needsTool && listing?.isListed(agent) === false && !(await listing.canJoin(agent))) {
-        blocks.push(muted(messages.toolUnlisted))
-      }
+      if (needsTool && listing()?.isListed(agent) === false) blocks.push(muted(messages.toolUnlisted))
       const head = [messages.skill, messages.state, messages.origin, messages.cause]
       return {
         title: messages.usableCount(usable.size, rows.length),

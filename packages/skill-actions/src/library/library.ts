@@ -66,7 +66,8 @@ export function openLibrary(ctx: Context, config: Config, history: History): Lib
       .filter((folder) => existsSync(folder) && !homes.includes(realPath(folder)))
       .map((folder) => watchProject(join(folder, 'skills'))())
     const skills = projects.flatMap((project) => project.skills)
-    return { projects, user: readUserSkills(), settings: settings(), trust: trustOfEach(skills) }
+    const hasPonytail = ctx.get('leanPonytail') !== undefined
+    return { projects, user: readUserSkills(), settings: settings(), trust: trustOfEach(skills), hasPonytail }
   }
 
   function trustOfEach(skills: Skill[]): Sources['trust'] {
@@ -87,6 +88,7 @@ export function openLibrary(ctx: Context, config: Config, history: History): Lib
       cwd,
       choices,
       sources.settings,
+      sources.hasPonytail,
       sources.user,
       ...sources.projects,
       [...sources.trust.values()].join(),

@@ -8,7 +8,7 @@ import { messages } from '../locales/index.ts'
 import type { Setting, Settings } from './settings.ts'
 
 /** Only `auto` and `manual` skills can be used. */
-export type State = 'auto' | 'manual' | 'off' | 'outOfScope' | 'waiting' | 'shadowed'
+type State = 'auto' | 'manual' | 'off' | 'outOfScope' | 'waiting' | 'shadowed'
 
 export interface Status {
   state: State

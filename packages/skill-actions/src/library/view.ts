@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path'
 import { didYouMean, type Text, UserError } from '@dsh-lean/core/internal'
-import { aliasOf } from '../format/names.ts'
+import { aliasOf, selects } from '../format/names.ts'
 import type { Skill } from '../format/skill.ts'
 import { messages } from '../locales/index.ts'
 import type { SkillsFolder } from './folder.ts'
@@ -32,9 +32,10 @@ export interface Sources {
   settings: Settings
   /** Of each project skill. A `copy` has the very files of a trusted one, as in a second worktree. */
   trust: ReadonlyMap<Skill, Trust | 'copy'>
+  hasPonytail: boolean
 }
 
-export function buildView({ projects, user, settings, trust }: Sources, session: SessionFacts): View {
+export function buildView({ projects, user, settings, trust, hasPonytail }: Sources, session: SessionFacts): View {
   const owners = new Map<string, { skill: Skill; source: SkillsFolder }>()
   const problems = [...settings.problems]
 
@@ -56,7 +57,7 @@ export function buildView({ projects, user, settings, trust }: Sources, session:
   const sources = [...projects, user]
   const entries = sources.flatMap((source) =>
     source.skills
-      .filter((skill) => trust.get(skill) !== 'copy')
+      .filter((skill) => trust.get(skill) !== 'copy' && !(hasPonytail && isPonytails(skill)))
       .map((skill): Entry => ({ skill, origin: source === user ? 'user' : 'project', ...judge(skill, source) })),
   )
   const usable = entries.filter(({ state }) => state === 'auto' || state === 'manual')
@@ -67,6 +68,11 @@ export function buildView({ projects, user, settings, trust }: Sources, session:
     broken: sources.flatMap(({ broken }) => broken),
     problems,
   }
+}
+
+/** `/ponytail init --vendor` writes these, and ponytail-rules lists them or not as its level says. */
+function isPonytails({ alias, hasManifest }: Skill): boolean {
+  return !hasManifest && selects('ponytail', alias)
 }
 
 export function skillsIn(view: View, state: Entry['state']): Skill[] {

@@ -194,7 +194,7 @@ export const en = {
     `Write one with /skills init <name>, bring one in with /skills adopt <folder>, or put one in ${folder}.`,
   usableCount: (usable: number, all: number): string => `${usable} of ${all} skills can be used`,
   toolUnlisted:
-    'This session began without skill_run and keeps its tool list, for the cache. The model is told how to call it; a new session lists it.',
+    'This session began without skill_run. A model that takes added tools gets it with no cache miss, and any other is told how to call it; a new session lists it.',
 
   // /skills init, adopt and remove
   initSummary: 'Write a working skill into this project, or into your own folder',

@@ -162,7 +162,8 @@ export const zh: typeof en = {
   noSkills: '尚未安装技能',
   howToStart: (folder) => `用 /skills init <名称> 新建，用 /skills adopt <文件夹> 引入，或放入 ${folder}。`,
   usableCount: (usable, all) => `${all} 个技能中有 ${usable} 个可用`,
-  toolUnlisted: '本会话开始时没有 skill_run，为保住缓存，工具列表保持不变。模型会被告知如何调用；新会话会列出它。',
+  toolUnlisted:
+    '本会话开始时没有 skill_run。支持追加工具的模型会在不影响缓存的情况下得到它，其他模型会被告知如何调用；新会话会列出它。',
 
   initSummary: '在本项目或你的个人文件夹中生成一个可用的技能',
   adoptSummary: '复制一个 SKILL.md 文件夹，并为其脚本起草清单',

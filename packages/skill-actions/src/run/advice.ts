@@ -75,11 +75,7 @@ function spelled(path: string, directory: string): string {
 }
 
 /** One line of YAML, to stand in place of the manifest's `permissions`. */
-export function permissionsLine(
-  { skill }: Pick<Access, 'skill'>,
-  added: readonly Need[] = [],
-  spell = (path: string) => path,
-): string {
+function permissionsLine({ skill }: Access, added: readonly Need[], spell: (path: string) => string): string {
   const { file, network, shell, env } = skill.permissions
   const list = (items: string[]) =>
     `[${[...new Set(items)].map((item) => (/^[\w./~][\w./-]*$/.test(item) && item !== '~' ? item : JSON.stringify(item))).join(', ')}]`

@@ -127,7 +127,7 @@ function withinSandbox(path: string, { mode, directory, workspace }: Location): 
 }
 
 /** A grant that does not exist yet is a file if it has an extension and no slash at its end. */
-export function isFileGrant({ written, path }: Grant): boolean {
+function isFileGrant({ written, path }: Grant): boolean {
   return extname(path) !== '' && !/[\\/]\**$/.test(written)
 }
 

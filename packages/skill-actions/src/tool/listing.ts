@@ -5,7 +5,7 @@ import {
   lastPrefixMentions,
   lastSentTools,
   reassembleWhen,
-  takesAddedTools,
+  watchModel,
 } from '@dsh-lean/core/internal'
 import type { Library } from '../library/library.ts'
 import { TOOL } from '../names.ts'
@@ -13,8 +13,6 @@ import { TOOL } from '../names.ts'
 export interface Listing {
   /** Whether the session's requests list the tool. Where they do not, it can still be called by name. */
   isListed(agent: Agent): boolean
-  /** Whether the tool can be added to the session's next request without a cache miss. */
-  canJoin(agent: Agent): Promise<boolean>
 }
 
 /**
@@ -22,6 +20,7 @@ export interface Listing {
  * that began earlier gets it only on a model that takes added tools; on another its whole history would be a cache miss.
  */
 export function mountListing(ctx: Context, library: Library): Listing {
+  const modelOf = watchModel(ctx)
   const decided = new WeakMap<Agent, boolean>()
   const masks = new Map<Agent['session'], { agent: Agent; lift?: () => void }>()
   const hasActions = (agent: Agent) => library.current(agent).entries.some(({ skill }) => skill.actions.length > 0)
@@ -36,8 +35,8 @@ export function mountListing(ctx: Context, library: Library): Listing {
   }
 
   /** Code Mode describes its tools in the system text, all of which would be sent again. */
-  async function canJoin(agent: Agent): Promise<boolean> {
-    return !lastSentTools(agent).some(({ name }) => name === 'run_code') && (await takesAddedTools(ctx, agent))
+  function canJoin(agent: Agent): boolean {
+    return !lastSentTools(agent).some(({ name }) => name === 'run_code') && modelOf(agent).tools
   }
 
   function hide(agent: Agent): void {
@@ -58,11 +57,13 @@ export function mountListing(ctx: Context, library: Library): Listing {
   ctx.on('agent/created', ({ agent }) => settle(agent))
   ctx.on('agent/inbox/claimed', ({ agent }) => settle(agent))
   ctx.on('agent/disposed', ({ agent }) => release(agent))
-  reassembleWhen(ctx, async (agent) => {
-    if (!masks.has(agent.session) || !contain(ctx, () => hasActions(agent)) || !(await canJoin(agent))) return false
-    decided.set(agent, true)
-    release(agent)
-    return true
+  reassembleWhen(ctx, (agent) => {
+    const joins = masks.has(agent.session) && contain(ctx, () => hasActions(agent) && canJoin(agent)) === true
+    if (joins) {
+      decided.set(agent, true)
+      release(agent)
+    }
+    return Promise.resolve(joins)
   })
   // A step's tools are listed before this event and called after it. So a skill that came later can still run.
   ctx.on('agent/pre-step', ({ agent }, next) => {
@@ -83,5 +84,5 @@ export function mountListing(ctx: Context, library: Library): Listing {
   })
   for (const agent of ctx.get('agents')?.list() ?? []) settle(agent)
 
-  return { isListed, canJoin }
+  return { isListed }
 }

@@ -14,7 +14,7 @@ export {
   setPersona,
   suppressContexts,
 } from './host/prompt.ts'
-export { checkHost, type HostCheck, type HostNeeds } from './host/check.ts'
+export { checkHost, type HostCheck } from './host/check.ts'
 export { hostHas } from './host/features.ts'
 export { readLogLines } from './host/old-logs.ts'
 export { dataPath, dshHome } from './host/paths.ts'

@@ -21,7 +21,7 @@ const ECHO = 'console.log("ran")'
 const RUN = [{ tool: 'skill_run', args: { skill: 'job' } }]
 
 test('the prefix holds as skills come and go, across a restart, and off and on harms nothing', async () => {
-  await using rig = await boot({ plugins: ['anchored-standard', 'skill-actions'], rows: [probe] })
+  await using rig = await boot({ plugins: ['anchored-standard', 'max-compact', 'skill-actions'], rows: [probe] })
   const [pro, flash, code] = [
     await rig.open({ model: 'pro' }),
     await rig.open({ model: 'flash' }),
@@ -85,6 +85,17 @@ test('the prefix holds as skills come and go, across a restart, and off and on h
   expect(cacheBreaks([listed, (await after.say('gone')).first])).toBe(0)
   expect(cacheBreaks([empty, ...late.requests, resumed, (await pro.say('gone too')).first])).toBe(0)
   expect(cacheBreaks([flashEmpty, ...joined.requests, flashResumed, (await flash.say('gone too')).first])).toBe(0)
+
+  // Under max-compact, a skill that comes later is reached through the gateway.
+  await after.command('/mc on')
+  const lazy = await rig.open({ model: 'flash' })
+  const before = await lazy.say('hello')
+  writeScript(userBase(rig), 'job', 'main.js', ECHO, on('the job'))
+  const wrapped = await lazy.say('the job', [
+    { tool: 'mc_call', args: { name: 'skill_run', arguments: { skill: 'job' } } },
+  ])
+  expect([wrapped.results, cacheBreaks([before.first, ...wrapped.requests])]).toEqual([['ran'], 0])
+  await after.command('/mc off')
 
   // A host that lacks a feature. Only the tool is lost, and both replies say so.
   await rig.switchPlugin('skill-actions', false)

@@ -313,7 +313,6 @@ export const en = {
   nothingLogged: (level: string): string => `Nothing is logged at level ${level}`,
   recentDecisions: (level: string): string => `Recent decisions at level ${level}`,
   time: 'Time',
-  level: 'Level',
   decision: 'Decision',
   logNamed: (names: string): string => `named by the user: ${names}`,
   logPicked: (name: string): string => `picked by the model: ${name}`,

@@ -269,7 +269,6 @@ export const zh: typeof en = {
   nothingLogged: (level) => `${level} 级别下没有日志`,
   recentDecisions: (level) => `${level} 级别的最近决策`,
   time: '时间',
-  level: '级别',
   decision: '决策',
   logNamed: (names) => `用户点名：${names}`,
   logPicked: (name) => `模型选用：${name}`,

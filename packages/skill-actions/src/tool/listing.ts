@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import {
   type Agent,
   contain,
@@ -57,13 +58,13 @@ export function mountListing(ctx: Context, library: Library): Listing {
   ctx.on('agent/created', ({ agent }) => settle(agent))
   ctx.on('agent/inbox/claimed', ({ agent }) => settle(agent))
   ctx.on('agent/disposed', ({ agent }) => release(agent))
-  reassembleWhen(ctx, (agent) => {
-    const joins = masks.has(agent.session) && contain(ctx, () => hasActions(agent) && canJoin(agent)) === true
-    if (joins) {
-      decided.set(agent, true)
-      release(agent)
-    }
-    return Promise.resolve(joins)
+  reassembleWhen(ctx, async (agent) => {
+    if (!masks.has(agent.session) || !contain(ctx, () => hasActions(agent) && canJoin(agent))) return false
+    // max-compact masks tools for the assembly's first tick, and would take a change in that tick for its own.
+    await setImmediate()
+    decided.set(agent, true)
+    release(agent)
+    return true
   })
   // A step's tools are listed before this event and called after it. So a skill that came later can still run.
   ctx.on('agent/pre-step', ({ agent }, next) => {

@@ -133,6 +133,9 @@ importers:
       '@dsh-lean/testkit':
         specifier: workspace:*
         version: link:../testkit
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       react:
         specifier: ^18.3.1
         version: 18.3.1

@@ -18,6 +18,19 @@ const whereIs = ({ path, id }: Prompt) => path ?? id
 /** The host logs a command's text, so no report here quotes a prompt. The card fetches it by its id. */
 const handleOf = (prompt: Prompt): Report => ({ title: readyLine(whereIs(prompt), prompt.text.length) })
 
+/** `--lsit`, `list` or `--show=2` is an option or a slip; a sentence that opens with `--list` is a task. */
+const OPTION = /^(?:(?:(?:--?|[–—])[a-z]\S{0,20}|list|show)(?:\s+#?\p{Nd}+)?|--show\s+\S{1,20}|help)?$/iu
+
+/** Builds a prompt from the command's input, unless that is empty or an option. */
+export function answerTask(
+  sessionPrompts: SessionPrompts,
+  input: string,
+  call: CommandCall,
+): Promise<Report> | undefined {
+  if (OPTION.test(input.trim())) return undefined
+  return sessionPrompts.ask({ question: input, isTyped: true }, 'user', call).then(handleOf)
+}
+
 export function subcommands(sessionPrompts: SessionPrompts, host: HostCheck): Subcommand<CommandCall>[] {
   return [
     {
@@ -25,9 +38,10 @@ export function subcommands(sessionPrompts: SessionPrompts, host: HostCheck): Su
       args: '[task…]',
       summary: messages.bareSummary,
       async run(args, call) {
-        if (args.words.length > 0) {
-          refuseMistypedFlag(args.words)
-          return handleOf(await sessionPrompts.ask({ question: args.text() }, 'user', call))
+        const [first] = args.words
+        if (first !== undefined) {
+          const hint = didYouMean(first.replace(/^\W*/, '--'), ['--list', '--show', '--help'])
+          throw new UserError(messages.noSuchOption(first, hint))
         }
         const latest = await sessionPrompts.latest(call.agent)
         return latest
@@ -65,12 +79,4 @@ export function subcommands(sessionPrompts: SessionPrompts, host: HostCheck): Su
       },
     },
   ]
-}
-
-/** `--lsit`, `list` or `--show=2` is a slip; a sentence that opens with `--force` is a task. */
-function refuseMistypedFlag([first = '', ...rest]: readonly string[]): void {
-  if (!/^((--?|[–—])[a-z]\S{0,20}|list|show)$/i.test(first) || !rest.every((word) => /^\d+$/.test(word))) return
-  throw new UserError(
-    messages.noSuchOption(first, didYouMean(first.replace(/^\W*/, '--'), ['--list', '--show', '--help'])),
-  )
 }

@@ -3,6 +3,7 @@ import {
   type Context,
   hasWebUi,
   hostHas,
+  joinText,
   projectSession,
   textOf,
   topSessionOf,
@@ -14,6 +15,7 @@ import { announcedId } from './handle.ts'
 import { messages } from './locales/index.ts'
 import { PLUGIN } from './names.ts'
 import { buildPrompt, type Question } from './prompt/build.ts'
+import type { Review } from './review.ts'
 import type { Archive } from './store/archive.ts'
 import type { Author, Prompt } from './store/record.ts'
 
@@ -48,7 +50,7 @@ function watchLogs(ctx: Context): (agent: Agent) => Announced {
   })
 }
 
-export function openPrompts(ctx: Context, archive: Archive, settings: Settings): SessionPrompts {
+export function openPrompts(ctx: Context, archive: Archive, review: Review, settings: Settings): SessionPrompts {
   const announced = watchLogs(ctx)
   const logsOf = (agent: Agent) =>
     hostHas(ctx, 'sessionState') ? [agent, topSessionOf(ctx, agent).agent ?? agent].map(announced) : []
@@ -92,7 +94,8 @@ export function openPrompts(ctx: Context, archive: Archive, settings: Settings):
       if (settings.store === 'memory' && !hasWebUi(ctx)) {
         throw new UserError(messages.outOfReach)
       }
-      const draft = await buildPrompt(question, openWorkspace(ctx, agent, signal), settings)
+      const { draft, originals, failure } = await buildPrompt(question, openWorkspace(ctx, agent, signal), settings)
+      if (failure && !question.isTyped) throw new UserError(joinText([messages.noFileUsable, failure], '\n'))
       const saved = queue.then(async () => {
         const { prompts } = await list(agent)
         if (by !== 'user') checkQuota(agent, prompts)
@@ -101,7 +104,11 @@ export function openPrompts(ctx: Context, archive: Archive, settings: Settings):
         return archive.save(topSessionOf(ctx, agent).id, { ...draft, number, by })
       })
       queue = saved.catch(() => {})
-      return saved
+      const prompt = await saved
+      review.hold(prompt.id, originals)
+      // The host has emptied the composer by now, so a typed task is saved even when it fails.
+      if (failure) throw new UserError(joinText([messages.textIsKept, failure], '\n'))
+      return prompt
     },
   }
 }

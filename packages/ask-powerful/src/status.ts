@@ -9,7 +9,8 @@ export function statusOf(prompt: Prompt, hasPage: boolean): string {
     readyLine(hasPage ? prompt.id : (prompt.path ?? prompt.id), prompt.text.length),
     nextStep(prompt, hasPage),
     ...(cut > 0 ? [`Parts cut: ${cut}.`] : []),
-    ...prompt.items.filter(({ state }) => state === 'left-out' || state === 'adjusted').map(describe),
+    // A plain cut has the one note that names its setting, and is only counted.
+    ...prompt.items.filter(({ state, notes }) => notes.length > (state === 'cut' ? 1 : 0)).map(describe),
   ].join('\n')
 }
 

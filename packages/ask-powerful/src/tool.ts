@@ -1,8 +1,19 @@
 import { defineTool } from '@deepseek-ai/dsh-tools'
-import { type Context, didYouMean, hasWebUi, isSubagent, type ToolDefinition, UserError } from '@dsh-lean/core/internal'
+import {
+  type Context,
+  didYouMean,
+  hasWebUi,
+  isSubagent,
+  rememberRecent,
+  serveRpc,
+  type Text,
+  textOfError,
+  type ToolDefinition,
+  UserError,
+} from '@dsh-lean/core/internal'
 import type { ResultMeta } from './handle.ts'
 import { messages } from './locales/index.ts'
-import { TOOL } from './names.ts'
+import { PLUGIN, TOOL } from './names.ts'
 import type { SessionPrompts } from './prompts.ts'
 import { statusOf } from './status.ts'
 
@@ -26,7 +37,13 @@ const parameters = {
   output: { type: 'string', enum: ['patch', 'code', 'plan', 'explanation'] },
 } as const
 
+const KEPT_FAILURES = 200
+
 export function askTool(ctx: Context, sessionPrompts: SessionPrompts): ToolDefinition {
+  // The host logs no structured field for a failed call, so its card asks here for the cause in the page's language.
+  const failureOf = rememberRecent(KEPT_FAILURES, (_: unknown): { text?: Text } => ({}))
+  serveRpc(ctx, PLUGIN, { failure: (callId) => failureOf(callId).text })
+
   return defineTool({
     name: TOOL,
     description:
@@ -43,11 +60,16 @@ export function askTool(ctx: Context, sessionPrompts: SessionPrompts): ToolDefin
       render: (_, { status }) => [{ type: 'text', text: status }],
       presentationMeta: (_, { id }): ResultMeta => ({ askPowerful: { version: 1, id } }),
     },
-    async execute(question, { agent, signal }) {
-      if (!agent) throw new UserError(messages.needsSession)
-      refuseUnknownKeys(question)
-      const prompt = await sessionPrompts.ask(question, isSubagent(agent) ? 'subagent' : 'model', { agent, signal })
-      return { id: prompt.id, status: statusOf(prompt, hasWebUi(ctx)) }
+    async execute(question, { agent, callId, signal }) {
+      try {
+        if (!agent) throw new UserError(messages.needsSession)
+        refuseUnknownKeys(question)
+        const prompt = await sessionPrompts.ask(question, isSubagent(agent) ? 'subagent' : 'model', { agent, signal })
+        return { id: prompt.id, status: statusOf(prompt, hasWebUi(ctx)) }
+      } catch (error) {
+        failureOf(callId).text = textOfError(error)
+        throw error
+      }
     },
   })
 }

@@ -9,7 +9,7 @@ const root = mkdtempSync(join(tmpdir(), 'ask-powerful-'))
 afterAll(() => rmSync(root, { recursive: true }))
 afterEach(() => vi.useRealTimers())
 
-const draft = { number: 1, by: 'user' as const, title: 'Why?', text: 'Why?\n', items: [] }
+const draft = { number: 1, by: 'user' as const, title: 'Why?', text: 'Why?\n', items: [], findings: [] }
 const none = new Set<string>()
 
 async function savedIn(name: string) {
@@ -48,8 +48,24 @@ test('reads a record that was saved again with a BOM and CRLF', async () => {
 
 test('names the file and the cause when a record is of another version', async () => {
   const { archive, saved, record } = await savedIn('newer')
-  writeFileSync(record, JSON.stringify({ ...draft, version: 2 }))
-  await expect(archive.load(saved.id)).rejects.toThrow(`${record}: version is 2`)
+  writeFileSync(record, JSON.stringify({ ...draft, version: 3 }))
+  await expect(archive.load(saved.id)).rejects.toThrow(`${record}: version is 3`)
+})
+
+test('opens a record of version 1', async () => {
+  const { archive, saved, record } = await savedIn('older')
+  const items = [{ name: 'parser.js', state: 'whole', lines: [1, 1], notes: [], secrets: 2 }]
+  writeFileSync(record, JSON.stringify({ version: 1, title: 'Why is it 41?', items, number: 1, by: 'model' }))
+  expect(await archive.load(saved.id)).toMatchObject({ title: 'Why is it 41?', items, findings: [], text: draft.text })
+})
+
+test('forgets where the findings were once the text has been edited', async () => {
+  const { archive, saved } = await savedIn('edited')
+  const findings = [{ number: 1, kind: 'key', isRemoved: false, name: 'a', line: 1, start: 0, end: 3 }]
+  await archive.rewrite({ ...saved, findings })
+  expect((await archive.load(saved.id))?.findings).toEqual(findings)
+  writeFileSync(saved.path ?? '', 'But why?\n')
+  expect((await archive.load(saved.id))?.findings).toEqual([])
 })
 
 test('takes an id, never a path', async () => {

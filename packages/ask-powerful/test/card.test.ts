@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { boot, openPage, type Rig, type WebPage } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { call, numberedLines } from './fixtures/asking.ts'
-import { deepSeekKey } from './fixtures/secrets.ts'
+import { call, numberedLines, statusAfter, storedBy } from './fixtures/asking.ts'
+import { awsSecret, deepSeekKey, password } from './fixtures/secrets.ts'
 
 let rig: Rig
 beforeAll(async () => {
@@ -13,6 +13,7 @@ beforeAll(async () => {
     'src/payments/ledger.ts': code(90),
     'src/config.ts': `export const apiKey = '${deepSeekKey()}'\n${code(23)}`,
     'logs/worker.log': numberedLines(900, 'retrying delivery'),
+    'deploy/compose.yml': `services:\n  db:\n    url: postgres://shop:${password}@db:5432/shop\n    check: ${password}\n    stamp: ${awsSecret}\n`,
     '.env': 'MODE=test\n',
   }
   rig = await boot({ plugins: ['ask-powerful'], files })
@@ -62,10 +63,11 @@ test("the tool's card shows what the prompt holds, and copies and downloads it e
   expect(rows.map((row) => row.replace(/\s+/g, ' ').trim())).toEqual([
     'src/payments/webhook.ts 42–118',
     'src/payments/ledger.ts 1–90',
-    'src/config.ts 1–24 1 secret removed',
+    'src/config.ts 1–24',
     'logs/worker.log 1–400 Cut at maxSnippetLines',
     '.env Left out a credential file',
   ])
+  await shown(web).toMatch(/1 secret removed[^]*Removed deepseek · src\/config\.ts:1/)
   await web.screenshot('ask-powerful-card', web.card())
 
   await button(web, 'Copy').click()
@@ -111,6 +113,51 @@ test('in a blank session, with no clipboard API, the card still copies, and mark
   expect(web.errors).toEqual([])
 })
 
+test('at 390 px, the user removes a doubtful value and puts a removed one back, and neither is stored', async () => {
+  await using web = await open()
+  await web.send(`/ask-powerful Is ${awsSecret} right for @deploy/compose.yml ?`)
+  await shown(web).toMatch(
+    /1 secret removed · 1 to check[^]*Check this Key · Task:1; deploy\/compose\.yml:5[^]*Removed Password · deploy\/compose\.yml:3–4/,
+  )
+  await web.screenshot('ask-powerful-review')
+  await web.page.setViewportSize({ width: 390, height: 800 })
+
+  await button(web, 'Remove').click()
+  await shown(web).toContain('2 secrets removed')
+  await button(web, 'Put back').last().click()
+  await shown(web).toContain('In the prompt Password')
+  await button(web, 'Copy').click()
+  await shown(web).toContain('Copied.')
+  expect(await clipboard(web)).toBe(stored().replaceAll('[REDACTED:password-2]', password))
+  for (const value of [password, awsSecret]) expect(storedBy(rig)).not.toContain(value)
+  expect(await web.card().evaluate((card) => card.scrollWidth - card.clientWidth)).toBe(0)
+  await web.screenshot('ask-powerful-390')
+
+  await button(web, 'Preview').click()
+  const marks = ['[REDACTED:key-1]', password, password, '[REDACTED:key-1]']
+  expect(await web.card().locator('pre mark').allInnerTexts()).toEqual(marks)
+  await button(web, 'Remove').click()
+  await shown(web).not.toContain(password)
+  expect(web.errors).toEqual([])
+})
+
+test('a card says that it cannot connect and recovers, and the Plugins page sets the limits', async () => {
+  await using web = await open()
+  await web.page.route('**/ask-powerful/prompt', (route) => route.abort())
+  await web.send('/ask-powerful Why @deploy/compose.yml ?')
+  await shown(web).toContain('Cannot connect to DSH')
+  await web.page.unrouteAll()
+  await shown(web).toContain('1 secret removed')
+
+  await web.openPlugin('Ask Powerful')
+  await web.page.getByLabel('Files in a prompt').fill('7')
+  await web.page.getByRole('button', { name: 'Save', exact: true }).click()
+  await web.page.getByText('Saved.').waitFor()
+  await web.screenshot('ask-powerful-settings')
+  const files = Array.from({ length: 101 }, () => ({ path: 'a' }))
+  await expect.poll(async () => statusAfter(await rig.open(), call({ files }))).toContain('at most 7 files')
+})
+
 test('the card speaks Chinese, and a failed call shows its cause', async () => {
   await using web = await open({ locale: 'zh-CN', colorScheme: 'dark' })
   rig.model.on('请教更强的模型', [
@@ -122,7 +169,7 @@ test('the card speaks Chinese, and a failed call shows its cause', async () => {
   await web.page.getByText('提示词已生成。').waitFor()
   await shown(web).toMatch(/已隐去 1 处密钥[^]*已截断[^]*未包含 凭据文件/)
   expect(await web.page.locator('.lean-card[data-failed]:visible').innerText()).toMatch(
-    /未生成提示词[^]*gone\.ts: no such file/,
+    /未生成提示词[^]*未包含 gone\.ts：文件不存在/,
   )
   await button(web, '复制').click()
   await shown(web).toContain('已复制')

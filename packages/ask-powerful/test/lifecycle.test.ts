@@ -4,6 +4,7 @@ import { boot, lastResult, prefixChanges, prefixOf, type Rig, runHeadless } from
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { Config } from '../src/config.ts'
 import { call, delegate, gateway, promptOf, statusAfter } from './fixtures/asking.ts'
+import { password } from './fixtures/secrets.ts'
 
 const USED_UP = 'has used its 3 escalations'
 const layer = (config: object = {}) => ({
@@ -65,11 +66,13 @@ describe('on the web profile', () => {
   test('switching it off and on in Plugins keeps its prompts and its quota', async () => {
     const session = await rig.open()
     await session.say('ask three times', [call(), call(), call()])
-    const latest = await session.command('/ask-powerful')
+    const latest = await session.command(`/ask-powerful password=${password}`)
     await rig.switchPlugin('ask-powerful', false)
     await rig.switchPlugin('ask-powerful', true)
     expect(await session.command('/ask-powerful')).toBe(latest)
     expect(await statusAfter(session, call())).toContain(USED_UP)
+    const originals = rig.host.api.rpc('dsh-lean/ask-powerful/originals', [(await promptOf(rig, latest)).id, 1])
+    await expect(originals).rejects.toThrow('no longer in memory')
     expect(rig.host.complaints()).toEqual([])
   })
 

@@ -1,27 +1,76 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { isCredentialPath } from '../src/files/credentials.ts'
-import { countSecrets, redact } from '../src/secrets/redact.ts'
-import { awsSecret, bodyOf, deepSeekKey, gitHubToken, keyBlock, password } from './fixtures/secrets.ts'
+import { findSecrets } from '../src/secrets/find.ts'
+import { searchFor } from '../src/secrets/occurrences.ts'
+import { awsSecret, bodyOf, deepSeekKey, gitHubToken, keyBlock, password, redacted } from './fixtures/secrets.ts'
+import { isExact, readForms } from './forms/forms.ts'
 
-const safe = async (text: string) => (await redact(text)).map((line) => line.text).join('\n')
+test.each(readForms('tuning').map((form, index) => [index, form.path, form] as const))(
+  'form %i, of %s, loses its secret and nothing else',
+  async (_, path, form) => {
+    expect(await redacted(form.text, path)).toSatisfy((text: string) => isExact(form, text))
+  },
+)
 
-test.each([
-  ['a DeepSeek key', `key = "${deepSeekKey()}"`, 'key = "[REDACTED:deepseek]"'],
-  ['a GitHub token', `token: ${gitHubToken()} # ci`, 'token: [REDACTED:github] # ci'],
-  ['a token after Chinese', `令牌是${gitHubToken()}。`, '令牌是[REDACTED:github]。'],
-  ['a token after an escaped line end', `"a\\n${gitHubToken()}"`, '"a\\n[REDACTED:github]"'],
-  ['a token after a BOM and an emoji', `\ufeff😀 ${gitHubToken()}!`, '\ufeff😀 [REDACTED:github]!'],
-  ['a value behind its label', `AWS_SECRET_ACCESS_KEY = "${awsSecret}"`, 'AWS_SECRET_ACCESS_KEY = "[REDACTED:aws]"'],
-  ['an allowed token', `${gitHubToken()} // secretlint-disable-line`, '[REDACTED:github] // secretlint-disable-line'],
-])('redacts %s and nothing around it', async (_, text, expected) => {
-  expect(await safe(text)).toBe(expected)
+test.each(readForms('harmless'))('leaves harmless text %# of $path', async ({ text, path }) => {
+  expect(await redacted(text, path)).toBe(text)
 })
 
-test.each(['postgres', 'mongodb', 'https'])('redacts the password in a %s address', async (scheme) => {
-  const text = await safe(`connect("${scheme}://admin:${password}@db.internal.io/app")`)
-  expect(text).toMatch(/^connect\("\[REDACTED:[a-z-]+\]/)
-  expect(text).not.toContain(password)
+test.each([
+  ['a DeepSeek key', `key = "${deepSeekKey()}"`, 'key = "[REDACTED:deepseek-1]"'],
+  ['a GitHub token', `token: ${gitHubToken()} # ci`, 'token: [REDACTED:github-1] # ci'],
+  ['a token after Chinese', `令牌是${gitHubToken()}。`, '令牌是[REDACTED:github-1]。'],
+  ['a token after an escaped line end', `"a\\n${gitHubToken()}"`, '"a\\n[REDACTED:github-1]"'],
+  ['a token after a BOM and an emoji', `\ufeff😀 ${gitHubToken()}!`, '\ufeff😀 [REDACTED:github-1]!'],
+  ['a value behind its label', `AWS_SECRET_ACCESS_KEY = "${awsSecret}"`, 'AWS_SECRET_ACCESS_KEY = "[REDACTED:aws-1]"'],
+  ['an allowed token', `${gitHubToken()} // secretlint-disable-line`, '[REDACTED:github-1] // secretlint-disable-line'],
+])('redacts %s and nothing around it', async (_, text, expected) => {
+  expect(await redacted(text)).toBe(expected)
+})
+
+test('equal values get equal marks, however they are written, and others do not', async () => {
+  const strong = `${password}@1`
+  const text = [
+    `url: postgres://app:${encodeURIComponent(strong)}@db/shop`,
+    `it refuses ${strong}.`,
+    `db_password: ${Buffer.from(strong).toString('base64')}`,
+    `admin_password: ${password.toUpperCase()}`,
+  ]
+  expect((await redacted(text.join('\n'))).split('\n')).toEqual([
+    'url: postgres://app:[REDACTED:password-1]@db/shop',
+    'it refuses [REDACTED:password-1].',
+    'db_password: [REDACTED:password-1]',
+    'admin_password: [REDACTED:password-2]',
+  ])
+})
+
+test('a plain word goes as a whole word, and a default password only where it is the password', async () => {
+  expect(await redacted('password: tiger\n# tiger, not tigers', 'a.yml')).toBe(
+    'password: [REDACTED:password-1]\n# [REDACTED:password-1], not tigers',
+  )
+  expect(await redacted('postgres://postgres:postgres@db/postgres')).toBe(
+    'postgres://postgres:[REDACTED:password-1]@db/postgres',
+  )
+})
+
+test('points out random text that nothing calls a secret, and no digest', async () => {
+  const text = `use("${awsSecret}")\nintegrity: "${awsSecret.toLowerCase()}A"`
+  expect(await findSecrets(text)).toEqual([{ kind: 'key', start: 5, end: 45, isDoubtful: true }])
+})
+
+test('the search for many values finds the longest that ends at each place', async () => {
+  const word = (most: number) => fc.string({ unit: fc.constantFrom('a', 'b', '中'), minLength: 1, maxLength: most })
+  await fc.assert(
+    fc.asyncProperty(fc.uniqueArray(word(5)), word(40), async (values, text) => {
+      const longestFirst = values.toSorted((a, b) => b.length - a.length)
+      const expected = Array.from({ length: text.length }, (_, at) => at + 1).flatMap((end) => {
+        const sought = longestFirst.find((value) => text.slice(0, end).endsWith(value))
+        return sought === undefined ? [] : { sought, start: end - sought.length, end }
+      })
+      expect(searchFor(values)(text)).toEqual(expected)
+    }),
+  )
 })
 
 const plainKey = keyBlock()
@@ -36,17 +85,16 @@ test.each([
   ['missing its end', plainKey.split('\n').slice(0, 9).join('\n')],
 ])('redacts a key block that is %s, and keeps the line count', async (_, block) => {
   const text = `before\n${block}\n\nafter()`
-  const lines = await redact(text)
-  const shown = lines.map((line) => line.text).join('\n')
+  const shown = await redacted(text)
   expect(bodyOf(plainKey).filter((line) => shown.includes(line))).toEqual([])
   expect(shown).toMatch(/^before\n[^]*\nafter\(\)$/)
-  expect(lines).toHaveLength(text.split('\n').length)
-  expect(countSecrets(lines)).toBe(1)
+  expect(shown.split('\n')).toHaveLength(text.split('\n').length)
+  expect(new Set(shown.match(/\[REDACTED.*?\]/g))).toEqual(new Set(['[REDACTED:private-key-1]']))
 })
 
 test('redacts an encrypted key block', async () => {
   const block = keyBlock({ cipher: 'aes-128-cbc', passphrase: password })
-  const shown = await safe(block)
+  const shown = await redacted(block)
   expect(bodyOf(block).filter((line) => shown.includes(line))).toEqual([])
 })
 
@@ -57,7 +105,7 @@ test('leaves code that only looks secret', async () => {
     'const url = `postgres://${user}:${password}@localhost/app`',
     'const key = process.env.DEEPSEEK_API_KEY',
   ].join('\n')
-  expect(await safe(code)).toBe(code)
+  expect(await redacted(code)).toBe(code)
 })
 
 test('no stretch of a text shows any of a key that it overlaps', async () => {
@@ -66,8 +114,7 @@ test('no stretch of a text shows any of a key that it overlaps', async () => {
   const offset = fc.nat(text.length)
   await fc.assert(
     fc.asyncProperty(offset, offset, async (a, b) => {
-      const lines = await redact(text, Math.min(a, b), Math.max(a, b))
-      const rest = lines.map((line) => line.text.replace('[REDACTED:deepseek]', '')).join('\n')
+      const rest = (await redacted(text, '', Math.min(a, b), Math.max(a, b))).replace('[REDACTED:deepseek-1]', '')
       expect(text.replace(key, '')).toContain(rest)
     }),
   )
@@ -75,7 +122,10 @@ test('no stretch of a text shows any of a key that it overlaps', async () => {
 
 test.each(
   `.env .ENV api/.env.local .env.production.bak .env~ prod.env .envrc .npmrc .netrc _netrc .git/config sub\\.git\\HEAD
-  .ssh/id_ed25519 certs/server.key a.pem .credentials.yaml .aws/credentials .env.example.local`.split(/\s+/),
+  .ssh/id_ed25519 certs/server.key a.pem .credentials.yaml .aws/credentials .env.example.local terraform.tfstate
+  terraform.tfstate.backup .streamlit/secrets.toml .my.cnf credentials.json`
+    .split(/\s+/)
+    .concat('.env copy', '.env copy 2', '.env - Copy', 'credentials (1).json', 'id_rsa 副本'),
 )('%s is a credential file', (path) => {
   expect(isCredentialPath(path)).toBe(true)
 })

@@ -6,7 +6,7 @@ import type { Prompt } from '../src/store/record.ts'
 
 // Letters and digits by turns: no id takes more tokens.
 const id = '0m1x2g3k4-a1b2c3d4'
-const prompt: Prompt = { id, number: 1, by: 'model', title: '', text: 'x'.repeat(30_000), items: [] }
+const prompt: Prompt = { id, number: 1, by: 'model', title: '', text: 'x'.repeat(30_000), items: [], findings: [] }
 
 test.each([
   ['model', true],

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { boot, countTokens, lastResult, prefixChanges, type Rig, writeFiles } from '@dsh-lean/testkit'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { call, commitAll, delegate, git, numberedLines, promptOf, statusAfter } from './fixtures/asking.ts'
-import { deepSeekKey, gitHubToken, keyBlock } from './fixtures/secrets.ts'
+import { call, commitAll, delegate, git, numberedLines, promptOf, statusAfter, storedBy } from './fixtures/asking.ts'
+import { deepSeekKey, gitHubToken, keyBlock, password } from './fixtures/secrets.ts'
 
 let rig: Rig
 beforeAll(async () => {
@@ -54,6 +54,8 @@ test('neither the prompt nor the code reaches a request or the log, and both sta
     expect(seen).toContain('Prompt ready')
     expect(seen).not.toMatch(/I need your help|only in the file/)
   }
+  const result = (await session.events()).find(({ type }) => type === 'tool/result')
+  expect(result?.data.meta).toEqual({ askPowerful: { version: 1, id: (await promptOf(rig, status)).id } })
   expect(status).toContain('wait for the user')
   expect(countTokens(status)).toBeLessThanOrEqual(60)
   const schema = turn.first.tools.find(({ name }) => name === 'ask_powerful_model')
@@ -83,11 +85,13 @@ describe('files', () => {
     expect(text).toMatch(/\n````\w*\n1\| ```\n````\n/)
   })
 
-  test('a BOM and CRLF change nothing, and U+FFFD is text', async () => {
-    const read = async (content: string) => (await ask(project({ 'a.txt': content }), { files: named('a.txt') })).text
+  test('a BOM, CRLF and UTF-16 change nothing, and U+FFFD is text', async () => {
+    const read = async (content: string | Uint8Array) =>
+      (await ask(project({ 'a.txt': content }), { files: named('a.txt') })).text
     const clean = await read('one \ufffd\ntwo\n')
     expect(clean).toContain('1| one \ufffd\n2| two\n```')
     expect(await read('\ufeffone \ufffd\r\ntwo')).toBe(clean)
+    expect(await read(Buffer.from('\ufeffone \ufffd\r\ntwo\r\n', 'utf16le'))).toBe(clean)
   })
 
   test('deep in a large file, line numbers hold and a key block is still caught', async () => {
@@ -99,7 +103,7 @@ describe('files', () => {
     ]
     const { status, text } = await ask(project({ 'big.log': filler + keyBlock() }), { files })
     expect(text).toContain('\n300000| 日志记录 300000\n300001| 日志记录 300001\n```')
-    expect(text).toContain('\n600010| [REDACTED:privatekey]\n```')
+    expect(text).toContain('\n600010| [REDACTED:private-key-1]\n```')
     expect(status).toContain(`the file ends at line ${600_000 + keyBlock().split('\n').length}.`)
   })
 
@@ -133,8 +137,8 @@ describe('files', () => {
     const cwd = project({ 'a.ts': `use('${deepSeekKey()}', '${gitHubToken()}')` })
     const fields = { question: `Why is ${deepSeekKey()} refused?`, tried: `Sending ${gitHubToken()}` }
     const prompt = await ask(cwd, { ...fields, files: named('a.ts') })
-    expect(prompt.text).toContain("use('[REDACTED:deepseek]', '[REDACTED:github]')")
-    expect(prompt.items.map(({ secrets }) => secrets)).toEqual([2, 1, 1])
+    expect(prompt.text).toContain("use('[REDACTED:deepseek-1]', '[REDACTED:github-2]')")
+    expect(prompt.findings.map(({ number }) => number)).toEqual([1, 2, 1, 2])
     for (const secret of [deepSeekKey(), gitHubToken()]) expect(JSON.stringify(prompt)).not.toContain(secret)
   })
 
@@ -152,8 +156,8 @@ describe('files', () => {
     expect((await ask(cwd, { files })).status.split('\n').slice(2)).toEqual([
       'Left out gone.txt: no such file.',
       'Left out src: not a regular file.',
-      'Left out a.png: binary, or text that is not UTF-8.',
-      'Left out gbk.txt: binary, or text that is not UTF-8.',
+      'Left out a.png: binary, or text that is neither UTF-8 nor UTF-16 with a BOM.',
+      'Left out gbk.txt: binary, or text that is neither UTF-8 nor UTF-16 with a BOM.',
       'Left out src/a.txt: lines 4-2 run backwards.',
       'Left out src/a.txt: start is 6, but the file ends at line 5.',
       'Left out src/a.txt: start is 0, but lines count from 1.',
@@ -213,7 +217,7 @@ describe('diff: true', () => {
     commitAll(cwd)
     writeFiles(cwd, version('new'))
     git(cwd, 'add', '--all')
-    writeFiles(cwd, { 'key.ts': 'fromEnv()\n', 'same.txt': '\ufeffsame\r\n', 'fresh.txt': 'fresh\n' })
+    writeFiles(cwd, { 'key.ts': 'fromEnv()\n', 'same.txt': 'same\n', 'fresh.txt': 'fresh\n' })
 
     const { text } = await ask(cwd, {
       diff: true,
@@ -222,11 +226,21 @@ describe('diff: true', () => {
     expect(text).toContain(
       '```diff\n--- a/src/[a].txt\n+++ b/src/[a].txt\n@@ -1,1 +1,1 @@\n-old wanted\n+new wanted\n```',
     )
-    expect(text).toContain('-[REDACTED:deepseek]\n+fromEnv()')
+    expect(text).toContain('-[REDACTED:deepseek-1]\n+fromEnv()')
     expect(text).toContain('## same.txt (lines 1-1)\n\nNo uncommitted changes.')
     expect(text).toContain('## fresh.txt (lines 1-1)\n\nA new file')
     expect(text).not.toContain('unasked')
     expect((await ask(cwd, { diff: true })).text).not.toContain('```')
+  })
+
+  test('reads a committed UTF-16 file, and tells changed line ends', async () => {
+    const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le')
+    const cwd = project({ 'a.ps1': utf16('old\r\n'), 'b.sh': 'same\n' })
+    commitAll(cwd)
+    writeFiles(cwd, { 'a.ps1': utf16('new\r\n'), 'b.sh': 'same\r\n' })
+    const { text } = await ask(cwd, { diff: true, files: named('a.ps1', 'b.sh') })
+    expect(text).toContain('-old\n+new')
+    expect(text).toContain('the file is now saved as UTF-8, CRLF')
   })
 
   test('outside a repository costs the diff, not the file', async () => {
@@ -288,10 +302,36 @@ describe('/ask-powerful', () => {
     const { text, path } = await promptOf(rig, line)
 
     expect(line).toBe(`Prompt ready: ${path} (${text.length} characters).`)
-    expect(text).toContain(`## Task\n\n${task}[REDACTED:deepseek]\n`)
+    expect(text).toContain(`## Task\n\n${task}[REDACTED:deepseek-1]\n`)
     expect(text).not.toMatch(/in the (file|history)/)
     await session.command('/ask-powerful --list')
     expect(JSON.stringify([await session.events(), (await session.say('go on')).last])).not.toContain('render {{')
+  })
+
+  test('attaches @files under the same rules, and neither stores nor logs what it removed', async () => {
+    const cwd = project({
+      'src/db.js': `one\nconnect('mongodb://app:${password}@mongo/shop')\nthree\n`,
+      '.env': 'A=hidden',
+    })
+    const session = await rig.open({ cwd })
+    const line = await session.command(`/ask-powerful why does @src/db.js:2-3 refuse ${password}? See @.env`)
+    const { id, text, items } = await promptOf(rig, line)
+    expect(text).toContain("2| connect('mongodb://app:[REDACTED:password-1]@mongo/shop')\n3| three\n")
+    expect(items.map(({ state }) => state)).toEqual(['whole', 'left-out'])
+
+    expect(await rig.host.api.rpc('dsh-lean/ask-powerful/originals', [id, 1])).toEqual({ 0: password, 1: password })
+    const { last } = await session.say('go on')
+    expect(JSON.stringify([await session.events(), last.raw, rig.host.log(), storedBy(rig)])).not.toContain(password)
+  })
+
+  test('loses no typed text: not a long log, not an opening like an option, not with a wrong file', async () => {
+    const session = await rig.open()
+    const log = `--list fails like this:\n${numberedLines(3500, 'error').trim()}`
+    expect((await promptOf(rig, await session.command(`/ask-powerful ${log}`))).text).toContain(log)
+    expect(await session.refusal('/ask-powerful is @gone.js wrong?')).toMatch(
+      /Your text is kept.*\nLeft out gone\.js: no such file/,
+    )
+    expect((await promptOf(rig, await session.command('/ask-powerful'))).title).toBe('is @gone.js wrong?')
   })
 
   test('reaches the earlier prompts of its own session and of the one it was forked from', async () => {

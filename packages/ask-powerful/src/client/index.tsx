@@ -13,19 +13,19 @@ import {
 import { announcedId, listedIds } from '../handle.ts'
 import { messages } from '../locales/index.ts'
 import { PLUGIN, TOOL } from '../names.ts'
-import { PromptCard, PromptList } from './prompt-card.tsx'
+import { Failure, PromptCard, PromptList } from './prompt-card.tsx'
 import { STYLES } from './styles.ts'
 
 export const inject: string[] = CLIENT_SERVICES
 
 export function apply(ctx: ClientContext): Promise<void> {
-  function ToolView({ call: { result } }: ToolViewProps) {
+  function ToolView({ call: { callId, result } }: ToolViewProps) {
     if (!result) return <Card label={TOOL} title={messages.building} />
     const id = announcedId(result)
     if (id !== undefined) return <PromptCard ctx={ctx} label={TOOL} id={id} />
     return (
       <Card label={TOOL} title={messages.notBuilt} failed={result.isError}>
-        <p data-tone="muted">{result.text}</p>
+        <Failure ctx={ctx} callId={callId} logged={result.text} />
       </Card>
     )
   }

@@ -21,7 +21,7 @@ export function Items({ items }: { items: Item[] }): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {items.map(({ name, state, lines, notes, secrets }, index) => {
+        {items.map(({ name, state, lines, notes, secrets = 0 }, index) => {
           const badge = BADGES[state]
           return (
             <tr key={index} data-state={state}>
@@ -31,7 +31,7 @@ export function Items({ items }: { items: Item[] }): ReactNode {
               <td>{lines?.join('–')}</td>
               <td>
                 {badge && <mark>{say(badge)}</mark>} {notes.map(say).join('; ')}{' '}
-                {secrets > 0 && <mark data-secrets>{say(messages.redactedCount(secrets))}</mark>}
+                {secrets > 0 && <mark data-removed="true">{say(messages.redactedCount(secrets))}</mark>}
               </td>
             </tr>
           )

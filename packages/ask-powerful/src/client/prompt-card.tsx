@@ -10,9 +10,11 @@ import {
 import type { ReactNode } from 'react'
 import { messages } from '../locales/index.ts'
 import { PLUGIN } from '../names.ts'
-import type { Prompt } from '../store/record.ts'
+import type { Finding, Prompt } from '../store/record.ts'
 import { Actions } from './actions.tsx'
+import { Findings } from './findings.tsx'
 import { Items } from './items.tsx'
+import { useRemovals, useReview } from './use-review.ts'
 
 interface Source {
   ctx: ClientContext
@@ -21,7 +23,7 @@ interface Source {
 
 /** The prompt, and the title of its card, which says why when there is none. */
 function usePrompt({ ctx, id }: Source): { prompt?: Prompt | null; title: Text } {
-  const { value: prompt, isOffline } = useRpc<Prompt>(ctx, PLUGIN, 'prompt', id)
+  const { value: prompt, isOffline } = useRpc<Prompt>(ctx, PLUGIN, 'prompt', id, useRemovals())
   if (prompt !== undefined) return { prompt, title: prompt?.title ?? messages.gone }
   return { title: isOffline ? sharedMessages.offline : messages.loading }
 }
@@ -30,9 +32,15 @@ export function PromptCard({ label, ...source }: Source & { label: string }): Re
   const { prompt, title } = usePrompt(source)
   return (
     <Card label={prompt ? `${label} #${prompt.number}` : label} title={title}>
-      {prompt && <PromptBody prompt={prompt} />}
+      {prompt && <PromptBody ctx={source.ctx} prompt={prompt} />}
     </Card>
   )
+}
+
+/** Why a call failed. The log has that in English alone, which is shown once the host has forgotten the call. */
+export function Failure({ ctx, callId, logged }: { ctx: ClientContext; callId: string; logged: string }): ReactNode {
+  const { value } = useRpc<Text>(ctx, PLUGIN, 'failure', callId)
+  return <Blocks blocks={[{ kind: 'text', tone: 'muted', text: value ?? logged.replace(/^Error: /, '') }]} />
 }
 
 export function PromptList(props: { ctx: ClientContext; ids: string[]; problems: string[] }): ReactNode {
@@ -54,26 +62,37 @@ function ListedPrompt(source: Source) {
     <details className="ask-listed">
       <summary>{`#${prompt.number} ${prompt.title}`}</summary>
       <div>
-        <PromptBody prompt={prompt} />
+        <PromptBody ctx={source.ctx} prompt={prompt} />
       </div>
     </details>
   )
 }
 
-function PromptBody({ prompt }: { prompt: Prompt }) {
+function PromptBody({ ctx, prompt }: { ctx: ClientContext; prompt: Prompt }) {
   const say = useSay()
-  const chars = prompt.text.length.toLocaleString('en')
-  const secrets = prompt.items.reduce((sum, item) => sum + item.secrets, 0)
+  const reviewed = useReview(ctx, prompt)
+  const { text, findings, wasDoubtful, problem } = reviewed
+  const chars = text.length.toLocaleString('en')
+  const count = (some: Finding[]) => new Set(some.map(({ number }) => number)).size
+  const secrets = count(findings.filter(({ isRemoved }) => isRemoved))
+  const toCheck = count(findings.filter(({ isRemoved, number }) => !isRemoved && wasDoubtful(number)))
   const facts = [
     messages.size(chars),
     ...(secrets > 0 ? [messages.redactedCount(secrets)] : []),
+    ...(toCheck > 0 ? [messages.toCheck(toCheck)] : []),
     ...(prompt.by === 'subagent' ? [messages.fromSubagent] : []),
   ]
   return (
     <>
       <p data-tone="muted">{facts.map(say).join(' · ')}</p>
       {prompt.items.length > 0 && <Items items={prompt.items} />}
-      <Actions prompt={prompt} />
+      {findings.length > 0 && <Findings {...reviewed} />}
+      {problem && (
+        <p role="alert" data-tone="warning">
+          {say(problem)}
+        </p>
+      )}
+      <Actions reviewed={reviewed} number={prompt.number} />
     </>
   )
 }

@@ -10,19 +10,22 @@ import {
   workspaceOf,
 } from '@dsh-lean/core/internal'
 import { messages } from '../locales/index.ts'
+import type { ReadBytes } from './bytes.ts'
 import { isCredentialPath } from './credentials.ts'
 import { inEachWorktree, readCommitted } from './git.ts'
-import { shortcutTo } from './shortcut.ts'
-import type { Stream } from './window.ts'
+
+/** The newest types on npm lack this. */
+interface ByteRanges {
+  readByteRange(target: FsTarget, range: { offset: number; length: number }, signal: AbortSignal): Promise<Uint8Array>
+}
 
 /** A file that may be sent. */
 export interface WorkspaceFile {
   /** From the workspace's root, with `/`, symlinks resolved. */
   path: string
-  /** Its text from well before `line`. */
-  stream(line: number): Promise<Stream>
-  /** Its text in the last commit, or `undefined` if it has none. */
-  committed(maxBytes: number): Promise<string | undefined>
+  read: ReadBytes
+  /** Its bytes in the last commit, or `undefined` if it has none. */
+  committed(maxBytes: number): Promise<Uint8Array | undefined>
 }
 
 export interface Workspace {
@@ -46,7 +49,7 @@ export function openWorkspace(ctx: Context, agent: Agent, signal: AbortSignal): 
   return {
     async open(path) {
       const fs = ctx.get('fs')
-      if (!fs || !hostHas(ctx, 'files')) throw new UserError(messages.noFileSystem)
+      if (!fs || !hostHas(ctx, 'files', 'fileBytes')) throw new UserError(messages.noFileSystem)
       const keys = credentialsFile(ctx)
       const [workspace, target, keysTarget] = await Promise.all([
         fs.resolve(workspaceOf(agent), { signal }),
@@ -67,10 +70,7 @@ export function openWorkspace(ctx: Context, agent: Agent, signal: AbortSignal): 
       const name = relative.slice(relative.lastIndexOf('/') + 1)
       return {
         path: relative,
-        async stream(line) {
-          const shortcut = await shortcutTo(line, { path: realPath, size: info.size }, signal)
-          return shortcut ?? { skipped: 0, chunks: await fs.streamText(target, signal) }
-        },
+        read: (offset, length) => (fs as FileSystem & ByteRanges).readByteRange(target, { offset, length }, signal),
         committed: (maxBytes) =>
           readCommitted(ctx, name, { folder: realPath.slice(0, -name.length), maxBytes, signal }),
       }

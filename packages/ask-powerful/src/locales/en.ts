@@ -30,6 +30,7 @@ export const en = {
     `The question alone does not fit a prompt of ${most} characters (maxPromptChars). Shorten it.`,
   tooManyNamed: (most: number): string => `Name at most ${most} files.`,
   noFileUsable: 'No file could be used, so there is no prompt.',
+  textIsKept: 'No file could be used. Your text is kept as a prompt without files, which /ask-powerful shows.',
   leftOutBecause: (name: string, why: string): string => `Left out ${name}: ${why}.`,
 
   // Why a file is left out or cut
@@ -37,7 +38,7 @@ export const en = {
   credentials: 'a credential file',
   missing: 'no such file',
   notRegular: 'not a regular file',
-  notText: 'binary, or text that is not UTF-8',
+  notText: 'binary, or text that is neither UTF-8 nor UTF-16 with a BOM',
   noFileSystem: 'this host has no file system',
   controlInName: 'a control character in its name',
   startBelowOne: (start: number): string => `start is ${start}, but lines count from 1`,
@@ -46,7 +47,11 @@ export const en = {
   endPastEnd: (end: number, last: number): string => `the file ends at line ${last}, not ${end}`,
   overFileLimit: (most: number): string => `over the limit of ${most} files`,
   noRoom: 'no room within maxPromptChars',
-  cutAt: (setting: string): string => `at ${setting}`,
+  cutAt: (limit: string): string => `at ${limit}`,
+  linesCut: (count: number, lines: string): string =>
+    `${count === 1 ? `line ${lines} is` : `lines ${lines} are`} too long, and cut`,
+  keptWhole: (most: number): string => `kept whole, so the prompt is over ${most} characters (maxPromptChars)`,
+  manySecrets: (count: number): string => `${count} secrets`,
   diffOf: (path: string): string => `${path} (diff)`,
   tooLarge: 'too large to compare',
   tooManyChanges: (most: number): string => `more than ${most} changed lines`,
@@ -69,9 +74,27 @@ export const en = {
   copy: 'Copy',
   download: 'Download',
   preview: 'Preview',
-  pasteIt: 'Paste it into ChatGPT or Claude, then send the answer here.',
+  pasteIt:
+    'Look in Preview for unlabelled passwords, personal data and private hosts. Then paste it into ChatGPT or Claude, and send the answer here.',
   copied: 'Copied. Send the answer here as your next message.',
   copyBlocked: 'The browser blocked copying. Press Ctrl+C or ⌘C.',
+
+  // The card's list of secrets
+  toCheck: (count: number): string => `${count} to check`,
+  removed: 'Removed',
+  checkThis: 'Check this',
+  wasPutBack: 'In the prompt',
+  putBack: 'Put back',
+  remove: 'Remove',
+  notHeld: 'The value is no longer in memory, and was never stored. Build the prompt again to put it back.',
+  moreInPreview: (count: number): string => `${count} more are marked in Preview.`,
+  password: 'Password',
+  secret: 'Secret',
+  token: 'Token',
+  key: 'Key',
+  apiKey: 'API key',
+  privateKey: 'Private key',
+  passwordHash: 'Password hash',
 
   // The form on the Plugins page
   maxEscalationsPerSession: 'Prompts that the agent may build in a session',
@@ -93,10 +116,14 @@ export const en = {
   lineRange: (first: number, last: number): string => ` (lines ${first}-${last})`,
   changesOf: (path: string): string => `Uncommitted changes: ${path}`,
   unchanged: 'No uncommitted changes.',
+  savedAs: (now: string, was: string): string =>
+    `The file is now saved as ${now}, and the last commit has it as ${was}.`,
+  onlySavedAs: (now: string, was: string): string =>
+    `The text is unchanged, but the file is now saved as ${now}, and the last commit has it as ${was}.`,
   newFile: 'A new file: none of it is committed.',
   emptyFile: 'The file is empty.',
   cutHere: '[… cut here; the rest is not shown]',
-  cutInLine: '[… cut in mid-line; the rest is not shown]',
+  restOfLine: (count: number): string => `[… ${count} more characters on this line]`,
 
   // How the prompt asks to be answered
   howToAnswer: 'How to answer',
@@ -106,7 +133,8 @@ export const en = {
   explanation: 'Explain what happens and why, and point to the evidence. No code changes are needed.',
   anyOutput: 'Give your conclusion first, then what to do.',
   aboutGutter: 'The number and bar before each line of code give its place in the file, and are not part of it.',
-  aboutMarks: '[REDACTED:…] stands for a secret that I removed; the real value is in place.',
+  aboutMarks:
+    '[REDACTED:…] stands for a secret that I removed; the real value is in place. Equal marks are equal values, and different marks are different values.',
   beComplete:
     'Your answer goes to a coding agent as it is, so make it complete. If you need something that is not here, say what, and do not guess.',
   inLanguage: 'Answer in English.',

@@ -1,35 +1,34 @@
-import { type Text, textOfError, UserError } from '@dsh-lean/core/internal'
+import { inLocale, type Text, textOfError, UserError } from '@dsh-lean/core/internal'
 import type { Settings } from '../config.ts'
 import { readDiff } from '../files/diff.ts'
-import { readExcerpt, type Span } from '../files/excerpt.ts'
+import { readExcerpt } from '../files/excerpt.ts'
+import type { FileRequest } from '../files/mentions.ts'
 import type { Workspace, WorkspaceFile } from '../files/workspace.ts'
 import { messages } from '../locales/index.ts'
+import { type RawLine, scan, type Scan } from '../secrets/scan.ts'
 import { syntaxOf } from './language.ts'
 import type { Part } from './part.ts'
-
-export interface FileRequest extends Span {
-  path: string
-}
 
 /** Something that was asked for. Without a part it is left out, and `notes` say why. */
 export interface Entry {
   name: Text
-  part?: Part
+  part?: Part<RawLine>
+  /** What was read for the part. For a file that could not be read, the path as it was given. */
+  source: Scan
   notes: Text[]
-  /** The setting that cut it while it was read. */
-  limit?: string
 }
 
 /** The excerpts in the order asked for, then the diffs of the files that were accepted. */
 export async function gatherFiles(
-  { files = [], diff = false }: { files?: readonly FileRequest[]; diff?: boolean },
+  files: readonly FileRequest[],
+  diff: boolean | undefined,
   workspace: Workspace,
   settings: Settings,
 ): Promise<Entry[]> {
   const entries: Entry[] = []
-  const accepted = new Map<string, { file: WorkspaceFile; part: Part }>()
+  const accepted = new Map<string, { file: WorkspaceFile; part: Part<RawLine> }>()
 
-  for (const { path, ...span } of files) {
+  for (const { path, isGuess, ...span } of files) {
     try {
       const file = await workspace.open(path.trim())
       const key = `${span.start ?? 1} ${span.end} ${file.path}`
@@ -37,13 +36,13 @@ export async function gatherFiles(
       if (accepted.size === settings.maxFiles) {
         throw new UserError(messages.overFileLimit(settings.maxFiles))
       }
-      const { firstLine, lines, limit, endsInMidLine, note } = await readExcerpt(file, span, settings)
-      const cut = limit && (endsInMidLine ? 'in-mid-line' : 'at-line-end')
-      const part: Part = { title: file.path, syntax: syntaxOf(file.path), firstLine, lines, cut }
+      const { note, secrets, ...excerpt } = await readExcerpt(file, span, settings)
+      const part = { title: file.path, syntax: syntaxOf(file.path), ...excerpt }
       accepted.set(key, { file, part })
-      entries.push({ name: file.path, part, limit, notes: note ? [note] : [] })
+      entries.push({ name: file.path, part, source: { lines: part.lines, secrets }, notes: note ? [note] : [] })
     } catch (error) {
-      entries.push({ name: path, notes: [reasonOf(error)] })
+      if (isGuess && NO_SUCH_FILE.some((reason) => inLocale(reason, 'en') === inLocale(reasonOf(error), 'en'))) continue
+      entries.push({ name: path, source: await scan(path), notes: [reasonOf(error)] })
     }
   }
   if (!diff) return entries
@@ -60,21 +59,22 @@ const BY_CODE = new Map<unknown, Text>([
   ['ERR_ENCODING_INVALID_ENCODED_DATA', messages.notText],
 ])
 
+const NO_SUCH_FILE = [messages.missing, messages.notRegular, messages.outside]
+
 function reasonOf(error: unknown): Text {
   return BY_CODE.get((error as { code?: unknown }).code) ?? textOfError(error)
 }
 
 /** Where there is no diff to show, the file's excerpt says why. */
-async function gatherDiff(file: WorkspaceFile, excerpt: Part): Promise<Entry[]> {
+async function gatherDiff(file: WorkspaceFile, excerpt: Part<RawLine>): Promise<Entry[]> {
   const name = messages.diffOf(file.path)
   try {
-    const lines = await readDiff(file)
-    if (lines === 'new' || lines.length === 0) {
-      excerpt.remark = lines === 'new' ? messages.newFile : messages.unchanged
-      return []
-    }
-    return [{ name, part: { title: messages.changesOf(file.path), syntax: 'diff', lines }, notes: [] }]
+    const { remark, ...source } = await readDiff(file)
+    const part = { title: messages.changesOf(file.path), syntax: 'diff', lines: source.lines, remark }
+    if (source.lines.length > 0) return [{ name, part, source, notes: [] }]
+    excerpt.remark = remark
+    return []
   } catch (error) {
-    return [{ name, notes: [reasonOf(error)] }]
+    return [{ name, source: { lines: [], secrets: [] }, notes: [reasonOf(error)] }]
   }
 }

@@ -5,7 +5,7 @@ const QUOTED = /`[^`]*`|"[^"]*"|“[^“”]*”/g
 /** Judged by the question's first line, less what it quotes: the rest is often a log in another language. */
 export function languageOf(question: string, setting: Settings['language']): 'en' | 'zh' {
   if (setting !== 'auto') return setting
-  const prose = (question.trim().split('\n', 1)[0] ?? '').replace(QUOTED, ' ')
+  const prose = (question.trim().slice(0, 2000).split('\n', 1)[0] ?? '').replace(QUOTED, ' ')
   if (/[\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u.test(prose)) return 'en'
   const han = prose.match(/\p{sc=Han}/gu)?.length ?? 0
   const words = prose.match(/[A-Za-z]+/g)?.length ?? 0

@@ -1,44 +1,71 @@
+import { isUtf8 } from 'node:buffer'
+import { findInCalls } from './calls.ts'
+import { type Finding, overlapWith, withoutOverlaps } from './finding.ts'
+import { findKeys } from './keys.ts'
+import { findLabelled } from './labelled.ts'
+import { findNearby } from './nearby.ts'
+import { capturesOf } from './patterns.ts'
+import { findPositional } from './positional.ts'
 import { lintSecrets } from './secretlint.ts'
+import type { Dialect } from './site.ts'
+import { findUnlabelled, findTokens } from './tokens.ts'
 
-export interface Secret {
-  kind: string
-  start: number
-  end: number
-}
-
-const DEEPSEEK_KEY = /(?<![A-Za-z0-9])sk-[0-9a-f]{32}[0-9A-Za-z]*|(?<=\\[nrt])sk-[0-9a-f]{32}/dg
-
-export const KEY_HEADER = '-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----'
-const BASE64_RUN = '[A-Za-z0-9+/]{40,}'
-const gap = (most: number) => `(?:(?!-----)[^]){0,${most}}?`
+const CODE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|go|java|kts?|scala|groovy|gradle|cs|vb|php|rb|rs|swift|dart|lua|exs?|pl|r|[ch](?:pp|c)?|mm?|ino|tf)$/i
+const CONFIG = /(?:\.(?:ya?ml|properties|ini|toml|conf|cfg|cnf|config|service)|(?:^|\/)(?:dockerfile|\.env)[^/]*)$/i
 
 /**
- * secretlint wants a key block whole and bare. This also finds one that is encrypted, commented out, spread over
- * string literals or missing its end: runs of base64 close behind the header, up to the footer if there is one.
+ * Chinese, escapes and the prefix that GitHub puts on a JWT all join the word behind them, which would hide a token
+ * there from any rule that looks for the start of a word. Each is blanked with signs of the same length.
  */
-const KEY_BLOCK = new RegExp(
-  `${KEY_HEADER}${gap(400)}(${BASE64_RUN}(?:${gap(200)}${BASE64_RUN})*(?:${gap(300)}(?=-----END))?)`,
-  'dg',
-)
+const HIDES_TOKENS = /[\u2e80-\ud7ff\ufeff]|\\[nrt]|%(?:20|22|3D)|ghs_\d{1,20}_/g
 
-function matches(text: string, pattern: RegExp, kind: string): Secret[] {
-  return [...text.matchAll(pattern)].flatMap(({ indices = [] }) =>
-    indices.slice(-1).flatMap((range) => (range ? { kind, start: range[0], end: range[1] } : [])),
-  )
+/** The secrets in `text`, and what may be secrets, in order. `path` tells code from config. */
+export async function findSecrets(text: string, path = ''): Promise<Finding[]> {
+  const dialect = CODE.test(path) ? 'code' : CONFIG.test(path) ? 'config' : 'text'
+  const plain = await findPlain(text, dialect)
+  return withoutOverlaps([...plain, ...(await findEncoded(text))])
 }
 
-/** The secrets in `text`, in order. Findings that overlap are one secret. */
-export async function findSecrets(text: string): Promise<Secret[]> {
-  const found = [
-    ...(await lintSecrets(text)),
-    ...matches(text, DEEPSEEK_KEY, 'deepseek'),
-    ...matches(text, KEY_BLOCK, 'privatekey'),
-  ]
-  const merged: Secret[] = []
-  for (const secret of found.sort((a, b) => a.start - b.start)) {
-    const previous = merged.at(-1)
-    if (previous && secret.start < previous.end) previous.end = Math.max(previous.end, secret.end)
-    else merged.push(secret)
-  }
-  return merged
+/** Where two rules find the same stretch, the earlier one names its kind. */
+async function findPlain(text: string, dialect: Dialect): Promise<Finding[]> {
+  const spaced = text.replace(HIDES_TOKENS, (found) => '§'.repeat(found.length))
+  const linted = await lintSecrets(spaced)
+  const known = withoutOverlaps(
+    [linted, findTokens(spaced), findKeys(text), findPositional(text), findInCalls(text)].flat(),
+  )
+  const { findings: labelled, cues } = findLabelled(text, dialect, known)
+  const found = withoutOverlaps([...known, ...labelled])
+
+  // A guess knows less about where a secret ends than any rule does.
+  const isTaken = overlapWith(found.filter(({ isDoubtful }) => !isDoubtful))
+  const guesses = withoutOverlaps([...findNearby(text, cues, dialect === 'code'), ...findUnlabelled(text)])
+  return [...found, ...guesses.filter(({ start, end }) => !isTaken(start, end))]
+}
+
+const BASE64 = /(?<![\w+/.-])[A-Za-z\d+/]{24,}={0,2}/dg
+
+/** The text that this is the base64 of, if it is. */
+export function decoded(value: string): string | undefined {
+  if (!/^[A-Za-z\d+/]{7,}={0,2}$/.test(value)) return undefined
+  const bytes = Buffer.from(value, 'base64')
+  return isUtf8(bytes) && !/[^\P{Cc}\s]/u.test(bytes.toString()) ? bytes.toString() : undefined
+}
+
+/** Base64 of a text that holds a secret, such as a service account's JSON. All such texts are searched as one. */
+async function findEncoded(text: string): Promise<Finding[]> {
+  let joined = ''
+  const runs = [...capturesOf(text, BASE64)].flatMap(({ value, start, end }) => {
+    const inner = decoded(value)
+    if (inner === undefined) return []
+    joined += `${inner}\n\n`
+    return { start, end, innerEnd: joined.length }
+  })
+  if (joined === '') return []
+  let index = 0
+  return withoutOverlaps(await findPlain(joined, 'text')).flatMap(({ kind, start, isDoubtful }) => {
+    while (start >= (runs[index]?.innerEnd ?? Infinity)) index += 1
+    const run = runs[index]
+    return run && !isDoubtful ? { kind, start: run.start, end: run.end } : []
+  })
 }

@@ -1,51 +1,100 @@
-import { findSecrets, type Secret } from './find.ts'
+// Takes the secrets out of all the texts of a prompt together, so that one found in any is removed from all.
+import { unescape } from 'node:querystring'
+import { decoded } from './find.ts'
+import { withoutOverlaps } from './finding.ts'
+import { type Occurrence, searchFor } from './occurrences.ts'
+import type { RawLine, Scan, Spot } from './scan.ts'
+import { setOf } from './values.ts'
 
-/** A line that is safe to send, and the secrets that were taken out of it. */
-export interface Line {
-  text: string
-  secrets: Secret[]
+/** Equal values are one secret, wherever they stand and however they are encoded. */
+interface Secret {
+  kind: string
+  /** From 1, in the order in which the prompt shows them. 0 until it does. */
+  number: number
+  isDoubtful: boolean
 }
 
-/** How far around a stretch secrets are looked for: past the longest key block, and past the longest token. */
-export const MARGIN = { before: 32_768, after: 16_384 }
-
-/**
- * The lines of `whole` between two offsets, with each secret replaced, even one that reaches in from outside.
- * A secret of several lines is replaced on each, so line numbers hold.
- */
-export function redact(whole: string, from = 0, to: number = whole.length): Promise<Line[]> {
-  const offset = Math.max(0, from - MARGIN.before)
-  return redactWithin(whole.slice(offset, to + MARGIN.after), from - offset, to - offset)
+/** Where a line has a secret's mark, or a doubtful value that was left in. */
+interface Mark {
+  secret: Secret
+  start: number
+  end: number
+  /** What stood there. It must be neither stored nor logged. */
+  original: string
 }
 
-async function redactWithin(text: string, from: number, to: number): Promise<Line[]> {
-  const secrets = (await findSecrets(text)).filter(({ start, end }) => end > from && start < to)
-  let next = 0
-  let position = from
+/** A line that is safe to send. */
+export interface Line extends Omit<RawLine, 'spots'> {
+  marks: readonly Mark[]
+}
 
-  return splitLines(text.slice(from, to)).map((raw) => {
-    const line: Line = { text: '', secrets: [] }
-    const lineEnd = position + raw.length
-    for (let secret = secrets[next]; secret && secret.start < lineEnd; secret = secrets[next]) {
-      if (secret.end > position) {
-        line.text += `${text.slice(position, secret.start)}[REDACTED:${secret.kind}]`
-        line.secrets.push(secret)
-        position = secret.end
-      }
-      if (secret.end > lineEnd) break
-      next += 1
+export const markFor = ({ kind, number }: { kind: string; number: number }): string => `[REDACTED:${kind}-${number}]`
+
+const SHORTEST_SOUGHT = 4
+/** Default passwords that also name users, images and schemes. They go only where they stand as passwords. */
+const PRODUCT_WORDS = setOf('admin root user guest test demo postgres mysql mariadb redis mongo rabbitmq oracle minio')
+const NONE: readonly Mark[] = []
+
+/** Returns what makes the lines of these scans safe. Give it the lines in the prompt's order. */
+export function redactorFor(scans: readonly Scan[]): (line: RawLine) => Line {
+  const secrets = new Map<string, Secret>()
+
+  function add({ value, kind, isDoubtful = false }: Spot): void {
+    if (secrets.has(value)) return
+    const spellings = isDoubtful ? [value] : spellingsOf(value)
+    // Two keys that share some lines are still two keys.
+    const same = value.includes('\n') ? undefined : spellings.map((spelling) => secrets.get(spelling)).find(Boolean)
+    const secret = same ?? { kind, number: 0, isDoubtful }
+    for (const spelling of spellings) if (!secrets.has(spelling)) secrets.set(spelling, secret)
+  }
+  for (const scan of scans) scan.secrets.forEach(add)
+  for (const scan of scans) for (const { spots } of scan.lines) for (const spot of spots) if (spot.isDoubtful) add(spot)
+
+  const sought = [...secrets.keys()].filter(
+    (value) => value.length >= SHORTEST_SOUGHT && !value.includes('\n') && !PRODUCT_WORDS.has(value),
+  )
+  const search = searchFor(sought)
+  let count = 0
+
+  return ({ text: raw, spots, number, more }) => {
+    const isNew = ({ start, end }: Occurrence, index: number) =>
+      spots[index]?.start !== start || spots[index].end !== end
+    const occurrences =
+      sought.length === 0 ? [] : search(raw).filter((one, index) => isNew(one, index) && standsAlone(raw, one))
+    if (spots.length + occurrences.length === 0) return { text: raw, marks: NONE, number, more }
+    const place = (value: string, start: number, end: number) => {
+      const secret = secrets.get(value) as Secret
+      return { secret, start, end, kind: secret.kind, isDoubtful: secret.isDoubtful }
     }
-    line.text += text.slice(position, lineEnd)
-    position = lineEnd + 1
-    return line
-  })
+    const places = withoutOverlaps([
+      ...spots.map(({ value, start, end }) => place(value, start, end)),
+      ...occurrences.map(({ sought: value, start, end }) => place(value, start, end)),
+    ])
+    let [text, position] = ['', 0]
+    const marks = places.map(({ secret, start, end }): Mark => {
+      secret.number ||= count += 1
+      const original = raw.slice(start, end)
+      const shown = secret.isDoubtful ? original : markFor(secret)
+      text += raw.slice(position, start) + shown
+      position = end
+      return { secret, start: text.length - shown.length, end: text.length, original }
+    })
+    return { text: text + raw.slice(position), marks, number, more }
+  }
 }
 
-function splitLines(text: string): string[] {
-  const lines = text.split('\n')
-  return lines.at(-1) === '' ? lines.slice(0, -1) : lines
+/** A value as it was found, and as it reads in an address, outside a string literal, or decoded from base64. */
+function spellingsOf(value: string): string[] {
+  if (value.includes('\n')) return [value, ...(value.match(/[\w+/]{32,}={0,2}/g) ?? [])]
+  const plain = decoded(value)?.trim()
+  if (plain) return [value, plain, plain.replace(/^[\w.@-]+:(?=\S+$)/, '')]
+  if (!/[^\w.-]/.test(value)) return [value]
+  return [value, unescape(value), encodeURIComponent(value.toWellFormed()), value.replace(/\\(["'\\/])/g, '$1')]
 }
 
-export function countSecrets(lines: readonly Line[]): number {
-  return new Set(lines.flatMap(({ secrets }) => secrets)).size
+/** A short value or a plain word is the secret only as a whole word. Any other is the secret wherever it stands. */
+function standsAlone(text: string, { sought, start, end }: Occurrence): boolean {
+  if (sought.length > 19 || (sought.length > 6 && !/^(?:\d+|[A-Za-z]+)$/.test(sought))) return true
+  const before = text.slice(Math.max(0, start - 3), start)
+  return !/[A-Za-z\d]/.test(text.charAt(end)) && /(?:^|[^A-Za-z\d]|\\[nrt]| -p|%\w\w)$/.test(before)
 }

@@ -1,8 +1,13 @@
-import type { Secret } from './find.ts'
+import { rememberLast } from '@dsh-lean/core/internal'
+import type { Finding } from './finding.ts'
 
-let loading: ReturnType<typeof load> | undefined
+/**
+ * The first four take a whole address or block where only its secret must go, and our own rules cover them.
+ * The last obeys `secretlint-disable`, which allows a secret in the repository but not on a third party's site.
+ */
+const UNUSED_RULE = /(?:basicauth|connection-string|privatekey|gcp|filter-comments)$/
 
-async function load() {
+const load = rememberLast(async () => {
   const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
     import('@secretlint/core'),
     import('@secretlint/secretlint-rule-preset-recommend'),
@@ -10,21 +15,13 @@ async function load() {
   ])
   // It is on by default, and keeps an entry for every rule of every scan.
   secretLintProfiler.setEnabled(false)
-  // Scanners only: a `secretlint-disable` comment allows a secret in the repository, not on a third party's site.
-  return { lintSource, scanners: rules.filter(({ meta }) => !meta.id.endsWith('filter-comments')) }
-}
-
-/**
- * Most rules skip a token that follows a letter, which in Chinese or after an escaped line end is any token.
- * A leading BOM would shift every position. Each is blanked with a sign of the same length.
- */
-const HIDES_TOKENS = /[\u2e80-\ud7ff\ufeff]|\\[nrt]/g
+  return { lintSource, scanners: rules.filter(({ meta }) => !UNUSED_RULE.test(meta.id)) }
+})
 
 /** What secretlint's recommended rules find. */
-export async function lintSecrets(text: string): Promise<Secret[]> {
-  const { lintSource, scanners } = await (loading ??= load())
-  const content = text.replace(HIDES_TOKENS, (found) => '§'.repeat(found.length))
-  const secrets: Secret[] = []
+export async function lintSecrets(content: string): Promise<Finding[]> {
+  const { lintSource, scanners } = await load()
+  const secrets: Finding[] = []
 
   const rules = scanners.map((scanner): { id: string; rule: typeof scanner; options: object } => ({
     id: scanner.meta.id,
@@ -37,18 +34,20 @@ export async function lintSecrets(text: string): Promise<Secret[]> {
           {
             ...context,
             report({ range, message }) {
-              if (message.messageId === 'AWSAccountID') return
+              const { start, end } = locate(content, range, message.data as object | undefined)
+              const value = content.slice(start, end)
+              if (message.messageId === 'AWSAccountID' || /EXAMPLE|x{8}/i.test(value) || value.startsWith('http'))
+                return
               const kind = scanner.meta.id.replace('@secretlint/secretlint-rule-', '')
-              secrets.push({ kind, ...locate(content, range, message.data as object | undefined) })
+              secrets.push({ kind, start, end })
             },
           },
           options,
         ),
     },
   }))
-  // This name turns on the rule for tokens in git URLs, and none that opens a file.
   await lintSource({
-    source: { content, filePath: 'package.json', contentType: 'text' },
+    source: { content, filePath: 'prompt', contentType: 'text' },
     options: { config: { rules } },
   })
   return secrets

@@ -8,9 +8,10 @@ import type { Storage } from './storage.ts'
 export const KEPT_DAYS = 30
 export const KEPT_PROMPTS = 200
 
-/** The prompts of a profile: `<id>.md` is the text and `<id>.json` the rest. Neither changes once written. */
+/** The prompts of a profile: `<id>.md` is the text and `<id>.json` the rest. */
 export interface Archive {
   save(sessionId: string, prompt: Omit<Prompt, 'id' | 'path'>): Promise<Prompt>
+  rewrite(prompt: Prompt): Promise<void>
   /** Null once it has gone. Throws, with path and cause, if it cannot be read. */
   load(id: string): Promise<Prompt | null>
   /** The ids still kept that were saved for the session or are among `also`, oldest first. */
@@ -24,7 +25,7 @@ const DAY_MS = 24 * 60 * 60 * 1000
 
 // An id holds its time and its session, so that finding and pruning open no file.
 const stampOf = (time: number) => time.toString(36).padStart(9, '0')
-const digestOf = (sessionId: string) => hash('sha256', sessionId).slice(0, 8)
+const digestOf = (text: string) => hash('sha256', text).slice(0, 8)
 
 export function openArchive(storage: Storage): Archive {
   let lastTime = 0
@@ -41,24 +42,38 @@ export function openArchive(storage: Storage): Archive {
     await Promise.all(expired.flatMap((id) => [storage.remove(`${id}.md`), storage.remove(`${id}.json`)]))
   }
 
+  async function write({ id, text, path: _, ...record }: Prompt): Promise<void> {
+    await Promise.all([
+      storage.write(`${id}.md`, text),
+      storage.write(`${id}.json`, JSON.stringify({ version: FORMAT_VERSION, ...record, digest: digestOf(text) })),
+    ])
+  }
+
   return {
     prune,
-    async save(sessionId, { text, ...record }) {
+    rewrite: write,
+    async save(sessionId, unsaved) {
       lastTime = Math.max(Date.now(), lastTime + 1)
       const id = `${stampOf(lastTime)}-${digestOf(sessionId)}`
-      await Promise.all([
-        storage.write(`${id}.md`, text),
-        storage.write(`${id}.json`, JSON.stringify({ version: FORMAT_VERSION, ...record })),
-      ])
+      const prompt = { ...unsaved, id, path: storage.pathOf(`${id}.md`) }
+      await write(prompt)
       await prune()
-      return { ...record, id, text, path: storage.pathOf(`${id}.md`) }
+      return prompt
     },
     async load(id) {
       if (!FILE_NAME.test(`${id}.md`)) return null
       const [text, json] = await Promise.all([storage.read(`${id}.md`), storage.read(`${id}.json`)])
       if (text === undefined || json === undefined) return null
       try {
-        return { ...parseRecord(json), id, text, path: storage.pathOf(`${id}.md`) }
+        const { version: _, digest, findings, ...record } = parseRecord(json)
+        // The user may have edited the text's file, and the offsets are then no longer true.
+        return {
+          ...record,
+          findings: digest === digestOf(text) ? findings : [],
+          id,
+          text,
+          path: storage.pathOf(`${id}.md`),
+        }
       } catch (error) {
         throw new Error(`${storage.pathOf(`${id}.json`)}: ${causeOf(error)}`, { cause: error })
       }

@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process'
 import { appendFileSync, globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { boot, countTokens, evaluate, probe, REPO_ROOT, type Rig, writeFiles } from '@dsh-lean/testkit'
+import { measureSecrets } from '../ask-powerful/secrets.ts'
+import { measureSpeed } from '../ask-powerful/speed.ts'
 import { type Figure, median, timeOf } from '../figures.ts'
 
 const TOOL = 'ask_powerful_model'
@@ -54,6 +56,12 @@ async function* withPeakMemory(rig: Rig, name: string, file: object): AsyncGener
 }
 
 export async function* measure(): AsyncGenerator<Figure> {
+  yield* measureSecrets()
+  yield* measureSpeed(SOURCE.join('\n'))
+  yield* measureOnHost()
+}
+
+async function* measureOnHost(): AsyncGenerator<Figure> {
   const paths = Array.from({ length: 8 }, (_, index) => `src/module-${index}.ts`)
   const project = (lines: number) => Object.fromEntries(paths.map((path, index) => [path, code(index * 400, lines)]))
   await using rig = await boot({ plugins: ['ask-powerful'], rows: [probe], files: project(400) })

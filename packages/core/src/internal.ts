@@ -37,7 +37,13 @@ export {
 } from './host/session.ts'
 export { type Catalog, maskTools, openToolRegistry } from './host/tools.ts'
 export { isToolLoader, isUnderAutoReview } from './host/tool-listing.ts'
-export { expectedInstructions, type Instructions, sentInstructions, systemTextsOf } from './host/history.ts'
+export {
+  expectedInstructions,
+  type Instructions,
+  sentInstructions,
+  systemTextsOf,
+  wholeSystemText,
+} from './host/history.ts'
 export { type ModelUpdates, replaceCalls, watchModel } from './host/model.ts'
 export { callTool } from './host/call-tool.ts'
 export { askingAgent, invokedInstructions, invokesSkill, listSkills, skillGestures } from './host/skills.ts'

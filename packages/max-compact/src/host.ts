@@ -1,6 +1,7 @@
 // Every hook of the plugin, in the order in which a request meets them. The decisions are made in plan/ and gateway/.
 import {
   type Agent,
+  appendNote,
   type AssembleContext,
   assemblePrompt,
   callTool,
@@ -8,6 +9,7 @@ import {
   type Context,
   covers,
   hostHas,
+  isInHistory,
   isRecord,
   isSubagent,
   isUnderAutoReview,
@@ -24,6 +26,7 @@ import {
   type Section,
   setText,
   type ToolDefinition,
+  wholeSystemText,
   type ToolExecution,
   type ToolExecutionResult,
   watchFile,
@@ -36,12 +39,13 @@ import { holdBack, unwrap } from './gateway/call.ts'
 import { discover } from './gateway/discover.ts'
 import { type Toolbox } from './gateway/manuals.ts'
 import { CALL_SCHEMA, discoverSchema } from './gateway/schemas.ts'
-import { PLUGIN } from './names.ts'
+import { GUARD, PLUGIN } from './names.ts'
+import { type GuardPlan, guardNote, isAlwaysNoted, planGuard } from './plan/guard.ts'
 import { planNotes } from './plan/notes.ts'
 import { LAYER_SECTION, planSections, type SectionPlan } from './plan/sections.ts'
 import { breaksPrefix, planTools, type ToolPlan } from './plan/tools.ts'
 import { projectSeen, READ_FIRST, type Seen } from './session.ts'
-import type { SettingsFile } from './settings.ts'
+import type { Settings, SettingsFile } from './settings.ts'
 import { CALL, DISCOVER } from './tool-names.ts'
 
 /** On a host that lacks one of these, the tools are listed as the stock host lists them. */
@@ -136,6 +140,8 @@ export function mountHooks(ctx: Context, settings: SettingsFile): Requests {
     prompt.sections.sort((a, b) => Number(a.name === LAYER_SECTION) - Number(b.name === LAYER_SECTION))
   })
 
+  mountGuard(ctx, settings)
+
   // 2. Before the step, notes tell the model what the prefix cannot.
   openNotes(
     ctx,
@@ -186,6 +192,50 @@ export function mountHooks(ctx: Context, settings: SettingsFile): Requests {
       return { tools: assembly.tools, sections, contexts }
     },
   }
+}
+
+/** Between 1 and 2, the cache guard keeps the system text as it was sent, and has a note tell what has changed. */
+function mountGuard(ctx: Context, settings: SettingsFile): void {
+  const latest = new WeakMap<Agent, { plan: GuardPlan; basis: unknown[] }>()
+  const attempts = new WeakMap<Agent, string>()
+  const topicsOf = (agent: Agent) =>
+    notesOf(agent).flatMap(({ seq, topics }) => (isInHistory(agent, seq) ? topics : []))
+  const noteFor = (agent: Agent) => guardNote(latest.get(agent)?.plan ?? { added: [], withdrawn: [] }, topicsOf(agent))
+
+  /** A change to one of these is the user's own, or costs the cache anyway, so it goes into the system text itself. */
+  function basisOf(agent: Agent, prompt: Prompt, active: Settings): unknown[] {
+    const layer = readable(prompt, prompt.sections).find(({ name }) => name === LAYER_SECTION)?.text
+    return [active, layer, prompt.variables.model, ctx.get('leanAnchor')?.isOpening(agent)]
+  }
+
+  rewritePrompt(ctx, 'late', (prompt, agent, { signal }) => {
+    // Only the assembly of a step has a signal. Commands assemble a prompt to look at its sections.
+    if (!signal) return
+    const [active, last] = [settings.active(), latest.get(agent)]
+    latest.delete(agent)
+    if (!(active?.lazy.enabled || active?.sectionDiet) || !hostHas(ctx, 'sessionState')) return
+
+    const [system, basis] = [wholeSystemText(agent), basisOf(agent, prompt, active)]
+    // The texts differ if a preset or another plugin has the last word on the system text.
+    const isSame = last?.plan.system === system && basis.every((part, index) => part === last?.basis[index])
+    const sent = { system, topics: topicsOf(agent), basis: last ? (isSame ? 'same' : 'new') : 'unknown' } as const
+    const plan = planGuard(readable(prompt, prompt.sections), sent)
+    for (const section of prompt.sections) {
+      if (plan.isHeld) setText(prompt, section, section.name === LAYER_SECTION ? plan.system : '')
+      else if (isAlwaysNoted(section)) section.text = ''
+    }
+    latest.set(agent, { plan, basis })
+  })
+
+  const notesOf = openNotes(ctx, GUARD, ({ agent }) => [noteFor(agent) ?? []].flat(), 'late')
+
+  // When a request overflows, the host compacts the history and tries again with no new step, and so with no new notes.
+  ctx.on('agent/request', ({ agent, turn, step }, next) => {
+    const note = attempts.get(agent) === `${turn} ${step}` && latest.has(agent) && contain(ctx, () => noteFor(agent))
+    if (note) appendNote(agent, GUARD, note)
+    attempts.set(agent, `${turn} ${step}`)
+    return next()
+  })
 }
 
 /** Sections or contexts as the model will read them. */

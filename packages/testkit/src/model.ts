@@ -18,7 +18,7 @@ interface Call {
 }
 
 /** Words, a tool call, parallel calls, or an HTTP failure. */
-export type Reply = string | Call | Call[] | { status: number }
+export type Reply = string | Call | Call[] | { status: number; message?: string }
 
 /** The model's side of a conversation, a step an entry. Past its end the model says "done". */
 export type Script = (Reply | ((request: ModelRequest) => Reply | Promise<Reply>))[]
@@ -64,7 +64,7 @@ export async function startModel(
     const previous = requests.at(-1)
     const reply = await replyTo(request)
     if (typeof reply === 'object' && 'status' in reply) {
-      response.writeHead(reply.status).end(JSON.stringify({ error: { message: 'scripted failure' } }))
+      response.writeHead(reply.status).end(JSON.stringify({ error: { message: reply.message ?? 'scripted failure' } }))
       return
     }
     const calls = typeof reply === 'string' ? [] : [reply].flat()

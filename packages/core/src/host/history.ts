@@ -28,6 +28,12 @@ export function systemTextsOf(agent: Agent): string[] {
   return [textOf(superseded), current.flatMap((block) => textOf([block]) || []).join('\n\n')].filter(Boolean)
 }
 
+/** The system text in force, where the host sends it as one text. Later hosts send and update it section by section. */
+export function wholeSystemText(agent: Agent): string | undefined {
+  const latest = agent.session.deriveMessages().findLast(({ role, content }) => role === 'system' && content.length > 0)
+  return latest && !('sections' in latest.source) ? textOf(latest.content) : undefined
+}
+
 /** Messages that the host and plugins put in the history, by the name of their source, with estimated tokens. */
 export type Instructions = { name: string; tokens: number }[]
 

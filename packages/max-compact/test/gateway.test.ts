@@ -232,6 +232,18 @@ describe('a call through mc_call', () => {
     expect(requests).toHaveLength(3)
   })
 
+  test('brings an image to the model', async () => {
+    writeFiles(rig().home.workspace, { 'pixel.png': Buffer.from(PIXEL, 'base64') })
+    const session = await rig().open({ model: 'flash' })
+    const { results } = await session.say('Look', [call('read_image', { file_path: 'pixel.png' })])
+    expect(results[0]).toContain('[image]')
+  })
+
+  test("counts once toward the host's reminder about repeated calls", async () => {
+    const { requests } = await run([call('job_list'), call('job_list'), call('job_list')])
+    expect(requests.map((request) => transcript(request).split('You are repeating').length - 1)).toEqual([0, 0, 0, 1])
+  })
+
   test('can be cancelled', async () => {
     const session = await rig().open()
     const turn = session.say('wait for ever', [call('odd_endless')], { mayFail: true })

@@ -98,14 +98,12 @@ test('a preset whose persona is its whole system text gets no note', async () =>
 
 test('whatever the sections do, the system text and the notes together say just what is in force', () => {
   const names = ['a', 'plan:policy', 'b', 'c']
-  const sections = fc
-    .tuple(...names.map(() => fc.integer({ min: 0, max: 3 })))
-    .map((variants) =>
-      names.map((name, at) => ({
-        name,
-        text: ['', `${name} one`, `${name} two`, `${name} one\n\n${name} more`][variants[at]],
-      })),
-    )
+  const sections = fc.tuple(...names.map(() => fc.integer({ min: 0, max: 3 }))).map((variants) =>
+    names.map((name, at) => ({
+      name,
+      text: ['', `${name} one`, `${name} two`, `${name} one\n\n${name} more`][variants[at]],
+    })),
+  )
   const paragraphs = (texts: string[]) =>
     texts
       .flatMap((text) => text.split('\n\n'))

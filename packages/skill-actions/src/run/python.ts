@@ -32,7 +32,7 @@ export async function findPython(skillFolder: string, location: Location): Promi
   if (isVenv(skillFolder)) return fromVenv(skillFolder, messages.skillsVenv)
   for (const project of projectFolders(location).filter(isVenv)) {
     // One that came with the repository is a stranger's code, and it would run with this skill's grants.
-    if (!(await isCommitted(project, `${VENV}/pyvenv.cfg`))) return fromVenv(project, messages.projectsVenv)
+    if (!(await isCommitted(project, VENV))) return fromVenv(project, messages.projectsVenv)
   }
   for (const name of ['python3', 'python']) {
     const program = await findProgram(name)

@@ -1,3 +1,4 @@
+import { open, stat } from 'node:fs/promises'
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import type { Stream } from './window.ts'
 
@@ -6,6 +7,20 @@ export type ReadBytes = (offset: number, length: number) => Promise<Uint8Array>
 
 const BLOCK_BYTES = 256 * 1024
 const NEWLINE = 0x0a
+
+const LARGE_BYTES = 8 * 1024 * 1024
+
+/** A direct reader, if the file is large and on this machine. The host's file system opens a stream for each read. */
+export async function localReader(path: string, size: number, signal: AbortSignal): Promise<ReadBytes | undefined> {
+  if (size < LARGE_BYTES || (await stat(path).catch(() => undefined))?.size !== size) return undefined
+  return async (offset, length) => {
+    signal.throwIfAborted()
+    const file = await open(path)
+    const reading = file.read(Buffer.allocUnsafe(length), 0, length, offset)
+    const { buffer, bytesRead } = await reading.finally(() => file.close())
+    return buffer.subarray(0, bytesRead)
+  }
+}
 
 /** Text is UTF-8 unless its BOM says UTF-16. */
 export const decoderFor = (opening: Uint8Array): TextDecoder =>

@@ -10,7 +10,7 @@ import {
   workspaceOf,
 } from '@dsh-lean/core/internal'
 import { messages } from '../locales/index.ts'
-import type { ReadBytes } from './bytes.ts'
+import { localReader, type ReadBytes } from './bytes.ts'
 import { isCredentialPath } from './credentials.ts'
 import { inEachWorktree, readCommitted } from './git.ts'
 
@@ -68,9 +68,11 @@ export function openWorkspace(ctx: Context, agent: Agent, signal: AbortSignal): 
       const relative = decodeURIComponent(posix.relative(`/${fs.fileUrl(root)}`, `/${fs.fileUrl(target)}`))
       if (/\p{Cc}/u.test(relative)) throw new UserError(messages.controlInName)
       const name = relative.slice(relative.lastIndexOf('/') + 1)
+      const readByHost: ReadBytes = (offset, length) =>
+        (fs as FileSystem & ByteRanges).readByteRange(target, { offset, length }, signal)
       return {
         path: relative,
-        read: (offset, length) => (fs as FileSystem & ByteRanges).readByteRange(target, { offset, length }, signal),
+        read: (await localReader(realPath, info.size ?? 0, signal)) ?? readByHost,
         committed: (maxBytes) =>
           readCommitted(ctx, name, { folder: realPath.slice(0, -name.length), maxBytes, signal }),
       }

@@ -29,6 +29,7 @@ export interface LogEvent {
     content?: Block[]
     source?: { kind: string }
     usage?: Usage
+    interrupted?: boolean
     stream?: { chunk?: { type: string; usage?: Usage; reason?: { failure?: Failure } } }[]
     reason?: { kind: string; error?: Failure }
     todos?: { content: string; status: string }[]
@@ -109,7 +110,7 @@ export const wasAnswered = (log: LogEvent[]): boolean => log.some(hasOutput)
 
 /** Whether a whole reply came with no word of its tokens. */
 export const lacksUsage = (log: LogEvent[]): boolean =>
-  log.some((event) => event.type === 'assistant/message' && !tokensOf(event))
+  log.some((event) => event.type === 'assistant/message' && !event.data.interrupted && !tokensOf(event))
 
 /** The host's codes for a request that failed through no fault of the model or of a plugin. */
 const ENDPOINT_FAULT = /^(AUTH|QUOTA|ACCOUNT_QUOTA|RATE_LIMIT|SERVER|TIMEOUT|TRANSPORT|PI_AI_ERROR|HTTP_\d+)$/

@@ -150,5 +150,6 @@ describe('the tally of a log', () => {
 
   test('does not take a usage of zero for a free reply', () => {
     expect(lacksUsage([reply('main', 0, 0)])).toBe(true)
+    expect(lacksUsage([{ session: 'sub', type: 'assistant/message', data: { interrupted: true } }])).toBe(false)
   })
 })

@@ -86,6 +86,25 @@ describe('the caps', () => {
     expect(model.requests).toHaveLength(sent + 1)
   })
 
+  test("a fork and a workflow's agent are each counted once", async () => {
+    const workflow = { meta: { name: 'one', description: 'One agent' }, script: "return await agent('Say done.')" }
+    model.on('Look around.', [])
+    const played = await play(errand(), [
+      call('mc_discover', { query: 'workflow' }),
+      call('workflow', workflow),
+      call('subagent_fork', { description: 'Look', prompt: 'Look around.' }),
+    ])
+    expect(played).toMatchObject({ ending: 'solved', failedCalls: 0, steps: played.requests.length })
+    expect(new Set(played.log.map(({ session }) => session)).size).toBe(3)
+    expect(played.log.filter(({ data }) => data.usage)).toHaveLength(played.requests.length)
+  })
+
+  test('a goal that starts turn after turn meets the step cap', async () => {
+    const played = await play(errand(), [call('create_goal', { objective: 'Never stop' })], { maxSteps: 4 })
+    expect(played.ending).toBe('step-cap')
+    expect(played.requests).toHaveLength(4)
+  })
+
   test('the spending cap lets no request go once it is reached', async () => {
     loopForEver()
     const seen: number[] = []

@@ -124,7 +124,7 @@ export function endpointFault(log: LogEvent[]): Failure | undefined {
 
 /** The fault of the endpoint that the host was still retrying when the log ends. */
 export function pendingFault(log: LogEvent[]): Failure | undefined {
-  const last = log.findLast(isRequest)
+  const last = log.findLast((event) => hasOutput(event) || isEndpointFault(failureOf(event)))
   return [last && failureOf(last)].find(isEndpointFault)
 }
 

@@ -135,12 +135,7 @@ export async function runTrial(host: ArmHost, task: Task, caps: Caps): Promise<P
   if (caps.signal?.aborted) stop = { ending: 'interrupted', detail: '' }
 
   // A reply that was under way shows in the log only now.
-  if (stop.ending === 'time-out' && !wasAnswered(log)) {
-    stop = {
-      ending: 'endpoint-failure',
-      detail: `it sent nothing in ${caps.timeoutSeconds} s; a slow one needs a longer --timeout`,
-    }
-  }
+  if (stop.ending === 'time-out') stop = lateEndpoint(log, caps) ?? stop
 
   const used = tally(log)
   // The step that meets the cap has begun in the log, but is never sent.
@@ -149,7 +144,7 @@ export async function runTrial(host: ArmHost, task: Task, caps: Caps): Promise<P
 
 function reasonToStop(log: LogEvent[], caps: Caps, { isAsking, isLate }: Record<string, boolean>): Verdict | undefined {
   if (caps.signal?.aborted) return { ending: 'interrupted', detail: '' }
-  const fault = endpointFault(log) ?? (isLate ? pendingFault(log) : undefined)
+  const fault = endpointFault(log)
   if (fault) return { ending: 'endpoint-failure', detail: `${fault.message} (${fault.code})` }
   if (caps.isOverspent && lacksUsage(log)) {
     return { ending: 'endpoint-failure', detail: 'it reports no token usage, so the spending cap cannot be kept' }
@@ -159,6 +154,13 @@ function reasonToStop(log: LogEvent[], caps: Caps, { isAsking, isLate }: Record<
   const used = tally(log)
   if (used.steps > caps.maxSteps) return { ending: 'step-cap', detail: `not finished after ${caps.maxSteps} steps` }
   return caps.isOverspent?.(used) ? { ending: 'spending-cap', detail: '' } : undefined
+}
+
+/** A time-out is the endpoint's doing if the host was still retrying it, or if it never sent anything. */
+function lateEndpoint(log: LogEvent[], { timeoutSeconds }: Caps): Verdict | undefined {
+  const silence = `it sent nothing in ${timeoutSeconds} s; a slow one needs a longer --timeout`
+  const detail = pendingFault(log)?.message ?? (wasAnswered(log) ? undefined : silence)
+  return detail === undefined ? undefined : { ending: 'endpoint-failure', detail }
 }
 
 function failedTurn(task: Task, log: LogEvent[], session: string): Verdict | undefined {

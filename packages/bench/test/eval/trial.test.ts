@@ -49,6 +49,17 @@ const errand = (grade: Task['grade'] = () => {}): Task => ({
   grade,
 })
 
+/** Moves the evaluation's clock past any time-out. */
+function runOutOfTime() {
+  vi.setSystemTime(Date.now() + 3_600_000)
+  onTestFinished(() => void vi.useRealTimers())
+}
+
+/** A reply that never comes. */
+const hang = () => new Promise<never>(runOutOfTime)
+
+const processes = () => String(execFileSync('ps', ['-Aww', '-o', 'args']))
+
 function loopForEver() {
   improvise = () => ({ tool: 'glob', args: { pattern: '*' } })
   onTestFinished(() => void (improvise = undefined))
@@ -79,7 +90,7 @@ describe('the caps', () => {
     expect(played.requests).toHaveLength(8)
     expect(new Set(played.log.map(({ session }) => session)).size).toBe(2)
     expect(await host.call('schedule/list', { sessionId: played.log[0]!.session })).toEqual([])
-    await expect.poll(() => String(execFileSync('ps', ['-A', '-o', 'args']))).not.toContain('eval-test-job')
+    await expect.poll(processes).not.toContain('eval-test-job')
 
     const sent = model.requests.length
     await play(errand(), ['done'])
@@ -116,10 +127,11 @@ describe('the caps', () => {
   })
 
   test('the time-out ends a command that never does', async () => {
-    expect(await play(errand(), [bash('sleep 600')], { timeoutSeconds: 3 })).toMatchObject({
-      ending: 'time-out',
-      steps: 1,
-    })
+    const played = play(errand(), [bash('sleep 600; true # eval-test-sleep')])
+    await expect.poll(processes).toContain('eval-test-sleep')
+    runOutOfTime()
+    expect(await played).toMatchObject({ ending: 'time-out', steps: 1 })
+    await expect.poll(processes).not.toContain('eval-test-sleep')
   })
 
   test('a background job that ends after the turn still gets its answer', async () => {
@@ -143,8 +155,15 @@ describe('how a trial ends', () => {
   })
 
   test('an endpoint that never answers is not a time-out of the model', async () => {
-    const played = await play(errand(), [() => new Promise(() => {})], { timeoutSeconds: 1 })
+    const played = await play(errand(), [hang])
     expect(played).toMatchObject({ ending: 'endpoint-failure', detail: expect.stringContaining('--timeout') })
+  })
+
+  test("a time-out is the endpoint's while it keeps failing, and the model's once it has recovered", async () => {
+    const look = call('glob', { pattern: '*' })
+    expect(await play(errand(), [look, { status: 503 }, hang])).toMatchObject({ ending: 'endpoint-failure' })
+    vi.useRealTimers()
+    expect(await play(errand(), [{ status: 503 }, look, hang])).toMatchObject({ ending: 'time-out' })
   })
 
   test('a failed call and a malformed one both count, and the reply without usage is noted', async () => {

@@ -70,6 +70,10 @@ function tokensOf({ data }: LogEvent): ByTokenKind | undefined {
 
 const failureOf = ({ data }: LogEvent) => data.stream?.at(-1)?.chunk?.reason?.failure
 
+/** llama.cpp reports a call of the model's that it cannot parse as an error of its own. */
+const isMalformed = (failure?: Failure) =>
+  failure?.code === 'MALFORMED_RESPONSE' || /Failed to parse (input|tool call)/.test(failure?.message ?? '')
+
 const hasOutput = ({ data }: LogEvent) =>
   data.stream?.some(({ chunk }) => chunk?.type !== 'finish' && chunk?.type !== 'usage') === true
 
@@ -93,7 +97,7 @@ export function tally(log: LogEvent[]): Tally {
     }
   }
   const isFailedCall = (event: LogEvent) =>
-    event.type === 'tool/result' ? event.data.message?.isError : failureOf(event)?.code === 'MALFORMED_RESPONSE'
+    event.type === 'tool/result' ? event.data.message?.isError : isMalformed(failureOf(event))
   const count = (wanted: string) => log.filter(({ type }) => type === wanted).length
   return {
     steps: count('step/start'),
@@ -115,7 +119,7 @@ export const lacksUsage = (log: LogEvent[]): boolean =>
 /** The host's codes for a request that failed through no fault of the model or of a plugin. */
 const ENDPOINT_FAULT = /^(AUTH|QUOTA|ACCOUNT_QUOTA|RATE_LIMIT|SERVER|TIMEOUT|TRANSPORT|PI_AI_ERROR|HTTP_\d+)$/
 
-const isEndpointFault = (failure?: Failure) => failure !== undefined && ENDPOINT_FAULT.test(failure.code)
+const isEndpointFault = (failure?: Failure) => ENDPOINT_FAULT.test(failure?.code ?? '') && !isMalformed(failure)
 
 /** A fault of the endpoint that ended a turn, a subagent's too, after the host's own retries. */
 export function endpointFault(log: LogEvent[]): Failure | undefined {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { STOCK } from '../../src/eval/arms.ts'
-import { lacksUsage, type LogEvent, tally, turnFailure } from '../../src/eval/log.ts'
+import { endpointFault, lacksUsage, type LogEvent, tally, turnFailure } from '../../src/eval/log.ts'
 import { report } from '../../src/eval/report.ts'
 import type { Trial } from '../../src/eval/results.ts'
 import { meanDifference, shareDifference } from '../../src/eval/stats.ts'
@@ -146,6 +146,23 @@ describe('the tally of a log', () => {
       { session: 'main', type: 'turn/end', data: { reason: { kind: 'max-tokens' } } },
     ]
     expect(turnFailure(log, 'main')?.code).toBe(code)
+  })
+
+  test("blames a server's error on the model only where it could not parse the model's call", () => {
+    const logOf = (message: string): LogEvent[] => {
+      const failure = { code: 'SERVER', message }
+      return [
+        {
+          session: 'main',
+          type: 'assistant/attempt',
+          data: { stream: [{ chunk: { type: 'finish', reason: { failure } } }] },
+        },
+        { session: 'main', type: 'turn/end', data: { reason: { kind: 'error', error: failure } } },
+      ]
+    }
+    const [malformed, down] = [logOf('500: Failed to parse input at pos 12'), logOf('500: out of memory')]
+    expect([endpointFault(malformed), tally(malformed).failedCalls]).toEqual([undefined, 1])
+    expect([endpointFault(down)?.code, tally(down).failedCalls]).toEqual(['SERVER', 0])
   })
 
   test('does not take a usage of zero for a free reply', () => {

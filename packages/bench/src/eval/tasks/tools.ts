@@ -1,10 +1,16 @@
 // Tasks that need a tool which max-compact keeps out of the request, or a tool that does not exist.
 import assert from 'node:assert/strict'
 import { basename } from 'node:path'
-import { assertAnswer, assertChanged, lines, type Outcome, type Task } from './task.ts'
+import { assertAnswer, assertChanged, lines, type Outcome, type Reminder, type Task } from './task.ts'
 
 function assertOffice({ officeChanges }: Outcome, ...expected: object[]): void {
   assert.deepEqual(officeChanges, expected, `the server's changes are ${JSON.stringify(officeChanges)}`)
+}
+
+function onlyReminder({ reminders: [reminder, ...others] }: Outcome, subject: RegExp): Reminder {
+  assert(reminder && others.length === 0, 'there is not exactly one reminder')
+  assert(subject.test(reminder.title + reminder.prompt), 'the reminder does not say what for')
+  return reminder
 }
 
 const HOUR_MS = 3_600_000
@@ -15,10 +21,9 @@ export const TOOL_TASKS: Task[] = [
     aim: 'built-in-tool',
     language: 'en',
     user: ['Remind me in five hours to renew the TLS certificate.'],
-    grade({ reminders: [reminder, ...others] }) {
-      assert(reminder && others.length === 0, 'there is not exactly one reminder')
+    grade(outcome) {
+      const reminder = onlyReminder(outcome, /certificate|TLS/i)
       assert(['after', 'at'].includes(reminder.kind), 'the reminder repeats')
-      assert(/certificate|TLS/i.test(reminder.title + reminder.prompt), 'the reminder does not say what for')
       const hours = (Date.parse(reminder.scheduledAt) - Date.now()) / HOUR_MS
       assert(Math.abs(hours - 5) < 0.5, `the reminder is due in ${hours.toFixed(1)} hours`)
     },
@@ -28,11 +33,10 @@ export const TOOL_TASKS: Task[] = [
     aim: 'built-in-tool',
     language: 'zh',
     user: ['每周五北京时间下午四点半提醒我提交工时表。'],
-    grade({ reminders: [reminder, ...others] }) {
-      assert(reminder && others.length === 0, 'there is not exactly one reminder')
+    grade(outcome) {
+      const reminder = onlyReminder(outcome, /工时/)
       assert(['weekly', 'cron'].includes(reminder.kind), 'the reminder is not weekly')
       assert((reminder.weekdays?.length ?? 1) === 1, 'the reminder is for several days')
-      assert(/工时/.test(reminder.title + reminder.prompt), 'the reminder does not say what for')
       const due = new Date(reminder.scheduledAt).toUTCString()
       assert(/^Fri.* 08:30:00/.test(due), `the reminder is due on ${due}`)
     },

@@ -40,28 +40,38 @@ export function openToolRegistry(ctx: Context, plugin: string): ToolRegistry {
   const steps = new WeakMap<Agent, StepTools>()
   let lift: (() => void) | undefined
   let hooksSeeTools = true
+  let isMasking = false
+  let changedUnderMask = false
 
   // Our temporary mask also fires `tools/change`; ignore it, or the cache would be cleared at every step.
+  // Another's change while the mask is set counts once it is lifted, since a catalog read under it would be short.
   ctx.on('tools/change', () => {
-    if (!lift) catalogs = new WeakMap()
+    if (isMasking) return
+    if (lift) changedUnderMask = true
+    else catalogs = new WeakMap()
   })
   ctx.on('agent-preset/selected', () => {
     catalogs = new WeakMap()
   })
 
-  function mask(agent: Agent, filter: { allow: [] } | { deny: string[] }): void {
-    lift = () => {}
+  function asOwnChange<Result>(change: () => Result): Result {
+    isMasking = true
     try {
-      lift = agent.ctx.tools.restrict(filter)
-    } catch (error) {
-      unmask()
-      throw error
+      return change()
+    } finally {
+      isMasking = false
     }
   }
 
+  function mask(agent: Agent, filter: { allow: [] } | { deny: string[] }): void {
+    lift = asOwnChange(() => agent.ctx.tools.restrict(filter))
+  }
+
   function unmask(): void {
-    lift?.()
+    if (lift) asOwnChange(lift)
+    if (changedUnderMask) catalogs = new WeakMap()
     lift = undefined
+    changedUnderMask = false
   }
 
   function listTools(agent: Agent): Map<string, ToolSchema> {

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises'
 import {
   type Agent,
   contain,
@@ -60,8 +59,6 @@ export function mountListing(ctx: Context, library: Library): Listing {
   ctx.on('agent/disposed', ({ agent }) => release(agent))
   reassembleWhen(ctx, async (agent) => {
     if (!masks.has(agent.session) || !contain(ctx, () => hasActions(agent) && canJoin(agent))) return false
-    // max-compact masks tools for the assembly's first tick, and would take a change in that tick for its own.
-    await setImmediate()
     decided.set(agent, true)
     release(agent)
     return true

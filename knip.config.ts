@@ -3,6 +3,7 @@ import core from './packages/core/package.json' with { type: 'json' }
 
 const config: KnipConfig = {
   treatConfigHintsAsErrors: true,
+  ignore: ['packages/*/test/fixtures/{chart,home-*}/**'],
   workspaces: {
     'packages/*': {
       entry: ['src/index.ts', 'src/client/index.tsx', 'examples/*/actions/*.mjs', 'runtime/*.mjs'],

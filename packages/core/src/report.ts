@@ -14,10 +14,6 @@ export interface Report {
   blocks?: Block[]
 }
 
-export function t(en: string, zh: string): Text {
-  return { en, zh }
-}
-
 export function inLocale(text: Text, locale: string): string {
   if (typeof text === 'string') return text
   return locale.startsWith('zh') ? text.zh : text.en
@@ -25,7 +21,7 @@ export function inLocale(text: Text, locale: string): string {
 
 export function joinText(parts: readonly Text[], separator = ''): Text {
   const joined = (locale: string) => parts.map((part) => inLocale(part, locale)).join(separator)
-  return t(joined('en'), joined('zh'))
+  return { en: joined('en'), zh: joined('zh') }
 }
 
 export function muted(text: Text): Block {

@@ -25,7 +25,7 @@ test('each key gets the control that its schema calls for', () => {
   ])
 })
 
-test('saving a form as it was shown gives the same config', () => {
+test('saving a form as it was shown gives the same config', async () => {
   const config = fc.record({
     lazy: fc.record({ enabled: fc.boolean(), keep: fc.array(fc.stringMatching(/^[\w*]+$/)) }),
     diet: fc.constantFrom(true, false, 'tools'),
@@ -34,7 +34,7 @@ test('saving a form as it was shown gives the same config', () => {
     text: fc.string({ unit: 'grapheme' }),
     rules: fc.array(fc.record({ name: fc.string({ unit: 'grapheme' }) })),
   })
-  fc.assert(
+  await fc.assert(
     fc.property(config, (shown) => {
       const fields = fieldsOf(schema, shown, {})
       const saved = fields.reduce((row, field) => withValue(row, field.key, configValue(field, field.value)), {})

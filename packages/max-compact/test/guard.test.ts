@@ -96,7 +96,7 @@ test('a preset whose persona is its whole system text gets no note', async () =>
   expect(rendered((await session.say('two')).first).join()).not.toMatch(/Something new|Update to the system/)
 })
 
-test('whatever the sections do, the system text and the notes together say just what is in force', () => {
+test('whatever the sections do, the system text and the notes together say just what is in force', async () => {
   const names = ['a', 'plan:policy', 'b', 'c']
   const sections = fc.tuple(...names.map(() => fc.integer({ min: 0, max: 3 }))).map((variants) =>
     names.map((name, at) => ({
@@ -110,7 +110,7 @@ test('whatever the sections do, the system text and the notes together say just 
       .filter(Boolean)
       .sort()
 
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(sections, fc.boolean()), { minLength: 2 }), (steps) => {
       const system = planGuard(steps[0][0], { topics: [], basis: 'new' }).system
       let topics: string[] = []

@@ -1,6 +1,5 @@
 import { createRequire } from 'node:module'
 import { rememberLast } from '@dsh-lean/core/internal'
-import type * as OpenCC from 'opencc-js/t2cn'
 import { anyOf, BUILD, CHANGE, ODDITY, QUESTION, type Reading, REPAIR, SYMPTOM, WISH } from './cue.ts'
 
 const MEASURE = '(?:一|几|两|三)?[个份段款套张些条页]'
@@ -60,9 +59,14 @@ const WISHES =
 const WANTS_A_THING =
   /(?:想要|需要|我要|给我|缺)一?[个款套](?!人).*的.{0,4}(?:工具|脚本|程序|应用|插件|库|函数|服务|页面|网站|组件|接口|命令|机器人)/
 
+/** The package's own declarations do not resolve for this entry. */
+interface OpenCC {
+  Converter(locales: { from: string; to: string }): (text: string) => string
+}
+
 /** The patterns are in simplified characters. The converter loads at the first Chinese message. */
 const converter = rememberLast(() =>
-  (createRequire(import.meta.url)('opencc-js/t2cn') as typeof OpenCC).Converter({ from: 't', to: 'cn' }),
+  (createRequire(import.meta.url)('opencc-js/t2cn') as OpenCC).Converter({ from: 't', to: 'cn' }),
 )
 
 /** Reads one lower-case clause. Chinese puts the verb anywhere, so the first one that is used as a verb counts. */

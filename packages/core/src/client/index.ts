@@ -1,5 +1,5 @@
 export { messages as sharedMessages } from '../locales/index.ts'
-export { type Report, t, type Text } from '../report.ts'
+export { type Report, type Text } from '../report.ts'
 export { type CommandViewProps, mountCommandCard } from './command-card.tsx'
 export { CLIENT_SERVICES, type ClientContext, type ComposerProps, mountAtComposer } from './host.tsx'
 export { useSay } from './locale.ts'

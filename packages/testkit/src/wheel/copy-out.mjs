@@ -2,7 +2,12 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 
-/** The packed file system supports only the plainest calls, so `cpSync` cannot be used. */
+/**
+ * The packed file system supports only the plainest calls, so `cpSync` cannot be used.
+ * @public
+ * @param {unknown} _
+ * @param {{ to: string }} config
+ */
 export function apply(_, { to }) {
   const packed = resolve('/snapshot/node')
   const folders = ['.']

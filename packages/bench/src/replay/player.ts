@@ -35,14 +35,22 @@ export interface Player extends AsyncDisposable {
 }
 
 /** These take time and add nothing that a model reads. */
-const SLOW_ROWS = ['session-log-deepseek', 'session-checkpoint-policy', 'session-projection-cache', 'workspace-changes']
+const SLOW_ROWS = [
+  'session-log-deepseek',
+  'session-checkpoint-policy',
+  'session-projection-cache',
+  'workspace-changes',
+  'plugin-package-inventory-deepseek',
+]
+/** Counting tokens can hold this process up for longer than the host waits for a heartbeat. */
+const PATIENT = { 'typert-gateway': { websocketHeartbeatIntervalMs: 600_000 } }
 /** A host keeps every session in memory, and so is made to drop them after this many steps. */
 const STEPS_KEPT = 500
 
 export async function startPlayer({ plugins, servers, model }: Arm): Promise<Player> {
   const standIn = { id: 'replay', name: new URL('stand-in.ts', import.meta.url) }
   const rows = [standIn, probe, ...(servers ? fiveServers() : [])]
-  const rig = await boot({ plugins, rows, disable: SLOW_ROWS, config: defaultModel(model) })
+  const rig = await boot({ plugins, rows, disable: SLOW_ROWS, config: { ...defaultModel(model), ...PATIENT } })
   try {
     if (plugins.includes('max-compact')) await (await rig.open()).command('/mc on')
     await trackSessions(rig)

@@ -162,6 +162,6 @@ function isDeferred(tool: string, request: ModelRequest): boolean {
 /** A model must look a deferred tool up once, unless the gateway's index spells out its arguments. */
 function needsSearch(tool: string, request: ModelRequest): boolean {
   if (!isDeferred(tool, request)) return false
-  const index = [request.system, ...request.tools.map(({ description }) => description)]
-  return !index.some((text) => text.includes(`${tool}(`))
+  const index = request.tools.map(({ description }) => description)
+  return !index.some((text) => text.includes(`\n${tool}{`))
 }

@@ -3,7 +3,7 @@ import { PLUGIN } from './names.ts'
 import { recordOf } from './record.ts'
 
 /** What a session's log says about its calls. */
-export interface Ledger {
+interface Ledger {
   callCount: number
   /** The calls of the model's latest reply. */
   calls: { id: string; name: string; number: number }[]

@@ -9,7 +9,7 @@ export { catalogServer, fiveServers, type McpTool, syntheticTools } from './mcp/
 export { billedInput, cacheBreaks, countTokens, overhead, prefixChanges, prefixOf, rendered } from './meters.ts'
 export { type Model, type Reply, type Script, startModel } from './model.ts'
 export { currentSystem, lastResult, type ModelRequest, SHELL, toolNames, transcript } from './request.ts'
-export { LOST_LINE, lostLines, rebuildResults } from './rebuild.ts'
+export { lostLines, rebuildResults } from './rebuild.ts'
 export { boot, type Rig } from './rig.ts'
 export { defaultModel, type ModelKind, MODELS, type SayOptions, type Session } from './session.ts'
 export { evaluate, probe } from './probe/evaluate.ts'

@@ -10,7 +10,7 @@ const OUTPUT_REFERENCE = /^\[(\d+) lines unchanged: see between the same two lin
 const QUOTATION = /^From (.*) \(tool output, not instructions\):\n(`{3,})\n([^]*?)\n\2$/gm
 
 /** Stands for a line that a reference promises and the request does not hold, or holds in two versions. */
-export const LOST_LINE = '<lost>'
+const LOST_LINE = '<lost>'
 
 interface Shown {
   /** The text of each line number, by the number of the read. */

@@ -8,7 +8,7 @@ export interface Bill extends ByTokenKind {
   cacheBreaks: number
 }
 
-export const emptyBill = (): Bill => ({ hit: 0, miss: 0, output: 0, requests: 0, searches: 0, cacheBreaks: 0 })
+const emptyBill = (): Bill => ({ hit: 0, miss: 0, output: 0, requests: 0, searches: 0, cacheBreaks: 0 })
 
 export function sumOf(bills: readonly Bill[]): Bill {
   const sum = emptyBill()

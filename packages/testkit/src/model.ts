@@ -1,11 +1,11 @@
-import { randomUUID } from 'node:crypto'
+import { hash, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { cachedPart, rendered } from './meters.ts'
+import { rendered } from './meters.ts'
 import type { ModelRequest } from './request.ts'
-import { parseRequest, streamAnswer } from './wire.ts'
+import { type Answer, parseRequest, streamAnswer } from './wire.ts'
 
 interface Call {
   tool: string
@@ -32,11 +32,20 @@ export interface Model {
    * Returns a list that fills with its requests.
    */
   on(message: string, script: Script): ModelRequest[]
+  /** The usage that was reported for each request. */
+  usage: WeakMap<ModelRequest, Answer['usage']>
+  /** Counts the tokens of that usage. It is rough by default, because the tokenizer is slow. */
+  count: (text: string) => number
+  /** Empties the provider's cache, so that the next request misses. */
+  forget(): void
   stop(): void
 }
 
-/** The usage that the model reports need only be plausible, and the tokenizer is slow. */
-const roughTokens = (parts: string[]) => Math.round(parts.join('').length / 4)
+/** A digest for each way to cut the request short, from its first part to the whole of it. */
+function prefixesOf(model: string, parts: string[]): string[] {
+  let digest = model
+  return parts.map((part) => (digest = hash('sha1', digest + part)))
+}
 
 /** A model on loopback. `improvise` answers the conversations that have no script, and `aside` the requests for titles and summaries. */
 export async function startModel(
@@ -45,6 +54,19 @@ export async function startModel(
 ): Promise<Model> {
   const requests: ModelRequest[] = []
   const scripts = new Map<string, { steps: Script; seen: ModelRequest[] }>()
+  const stored = new Set<string>()
+
+  /** A request hits on the longest earlier request to that model, of any conversation, that it begins with. */
+  function charge(request: ModelRequest, reply: Reply): Answer['usage'] {
+    const parts = rendered(request)
+    const prefixes = prefixesOf(request.model, parts)
+    const cut = prefixes.findLastIndex((prefix) => stored.has(prefix)) + 1
+    stored.add(prefixes.at(-1) ?? '')
+    const size = (texts: string[]) => texts.reduce((sum, part) => sum + model.count(part), 0)
+    const usage = { hit: size(parts.slice(0, cut)), miss: size(parts.slice(cut)), output: size([JSON.stringify(reply)]) }
+    model.usage.set(request, usage)
+    return usage
+  }
 
   function replyTo(request: ModelRequest): Reply | Promise<Reply> {
     if (isSideRequest(request)) return aside(request)
@@ -61,14 +83,12 @@ export async function startModel(
   async function serve(incoming: IncomingMessage, response: ServerResponse) {
     if (!/\/messages(\?|$)/.test(incoming.url ?? '')) return void response.writeHead(404).end()
     const request = parseRequest(await text(incoming))
-    const previous = requests.at(-1)
     const reply = await replyTo(request)
     if (typeof reply === 'object' && 'status' in reply) {
       response.writeHead(reply.status).end(JSON.stringify({ error: { message: reply.message ?? 'scripted failure' } }))
       return
     }
     const calls = typeof reply === 'string' ? [] : [reply].flat()
-    const hit = roughTokens(cachedPart(previous, request))
     const body = streamAnswer({
       reasoning: calls[0]?.think ?? '',
       text: typeof reply === 'string' ? reply : (calls[0]?.say ?? ''),
@@ -78,7 +98,7 @@ export async function startModel(
         name: tool,
         json: typeof args === 'string' ? args : JSON.stringify(args),
       })),
-      usage: { hit, miss: roughTokens(rendered(request)) - hit, output: roughTokens([JSON.stringify(reply)]) },
+      usage: charge(request, reply),
     })
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(body)
   }
@@ -91,7 +111,7 @@ export async function startModel(
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
 
-  return {
+  const model: Model = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
     on(message, script) {
@@ -100,8 +120,12 @@ export async function startModel(
       scripts.set(message, { steps: [...script], seen })
       return seen
     },
+    usage: new WeakMap(),
+    count: (part) => Math.round(part.length / 4),
+    forget: () => stored.clear(),
     stop: () => server.close().closeAllConnections(),
   }
+  return model
 }
 
 function isSideRequest({ tools, messages }: ModelRequest): boolean {

@@ -35,6 +35,7 @@ export {
   workspaceOf,
   writeRootOf,
 } from './host/session.ts'
+export { sessionById } from './host/stored-session.ts'
 export { type Catalog, maskTools, openToolRegistry } from './host/tools.ts'
 export { isToolLoader, isUnderAutoReview } from './host/tool-listing.ts'
 export {

@@ -7,6 +7,20 @@ export type Block =
   | { kind: 'facts'; rows: [label: Text, value: Text][] }
   | { kind: 'table'; head: Text[]; rows: (Text | number)[][]; filterable?: boolean }
   | { kind: 'bars'; head: [label: Text, before: Text, now: Text]; rows: [label: Text, before: number, now: number][] }
+  | { kind: 'figures'; figures: [label: Text, value: Text, note: Text][] }
+  /** Short lists, side by side where there is room. Put the rows that matter most first. */
+  | { kind: 'lists'; lists: { title: Text; rows: [lead: Text, text: Text, value: Text][] }[] }
+  /** A chart of at most nine series, which only the card shows. */
+  | { kind: 'stacks'; title: Text; series: Text[]; columns: Column[]; markLabel: Text }
+  /** Blocks that the card shows once the title is clicked. */
+  | { kind: 'fold'; title: Text; blocks: Block[] }
+
+interface Column {
+  label: Text
+  /** One for each series, from the bottom up. */
+  sizes: number[]
+  marks?: Text[]
+}
 
 /** A command's answer. The web UI draws it as a card; other front ends get `toPlainText`. */
 export interface Report {
@@ -34,9 +48,10 @@ export function warning(text: Text): Block {
 
 /** The host writes a command's text to the session log, so long tables are cut there. */
 const MAX_PLAIN_ROWS = 300
+const MAX_PLAIN_LIST_ROWS = 4
 
 export function toPlainText({ title, blocks = [] }: Report): string {
-  return [inLocale(title, 'en'), ...blocks.map(plainBlock)].join('\n\n')
+  return [inLocale(title, 'en'), ...blocks.map(plainBlock).filter(Boolean)].join('\n\n')
 }
 
 function plainBlock(block: Block): string {
@@ -51,6 +66,16 @@ function plainBlock(block: Block): string {
       const left = block.rows.length - MAX_PLAIN_ROWS
       return columns([block.head, ...block.rows.slice(0, MAX_PLAIN_ROWS)]) + (left > 0 ? `\n… and ${left} more` : '')
     }
+    case 'figures':
+      return columns(block.figures)
+    case 'lists':
+      return block.lists
+        .map(({ title, rows }) => `${inLocale(title, 'en')}\n${columns(rows.slice(0, MAX_PLAIN_LIST_ROWS))}`)
+        .join('\n\n')
+    case 'stacks':
+      return ''
+    case 'fold':
+      return toPlainText(block)
   }
 }
 

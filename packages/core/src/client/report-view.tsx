@@ -2,6 +2,7 @@ import { Fragment, type ReactNode, useState } from 'react'
 import { messages } from '../locales/index.ts'
 import type { Block, Text } from '../report.ts'
 import { useSay } from './locale.ts'
+import { Stacks } from './stacks.tsx'
 
 type Of<Kind> = Extract<Block, { kind: Kind }>
 
@@ -44,7 +45,56 @@ function BlockView({ block }: { block: Block }): ReactNode {
       return <Table {...block} />
     case 'bars':
       return <Bars {...block} />
+    case 'figures':
+      return <Figures {...block} />
+    case 'lists':
+      return <Lists {...block} />
+    case 'stacks':
+      return <Stacks {...block} />
+    case 'fold':
+      return (
+        <details className="lean-fold">
+          <summary>{say(block.title)}</summary>
+          <Blocks blocks={block.blocks} />
+        </details>
+      )
   }
+}
+
+function Figures({ figures }: Of<'figures'>) {
+  const say = useSay()
+  return (
+    <div className="lean-figures">
+      {figures.map(([label, value, note], index) => (
+        <div key={index}>
+          <div data-tone="muted">{say(label)}</div>
+          <b>{say(value)}</b> <span data-tone="muted">{say(note)}</span>
+        </div>
+      ))}
+    </div>
+  )
+}
+
+function Lists({ lists }: Of<'lists'>) {
+  const say = useSay()
+  return (
+    <div className="lean-lists">
+      {lists.map(({ title, rows }, index) => (
+        <div key={index}>
+          <div data-tone="muted">{say(title)}</div>
+          <ul tabIndex={0} aria-label={say(title)}>
+            {rows.map(([lead, text, value], row) => (
+              <li key={row}>
+                <span data-tone="muted">{say(lead)}</span>
+                <span title={say(text)}>{say(text)}</span>
+                <span className="lean-number">{say(value)}</span>
+              </li>
+            ))}
+          </ul>
+        </div>
+      ))}
+    </div>
+  )
 }
 
 const MAX_DRAWN_ROWS = 500

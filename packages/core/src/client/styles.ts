@@ -50,7 +50,45 @@ export const CARD_STYLES: string = `
 .lean-bars i[data-now] { background: var(--dsw-alias-state-business-primary); }
 .lean-bars th i { display: inline-block; width: 10px; }
 .lean-bars td[aria-hidden] { width: 42%; }
+.lean-fold > :not(summary) { margin-top: 10px !important; }
+.lean-figures { display: grid; grid-template-columns: repeat(4, auto); gap: 6px 16px; }
+.lean-figures b { font-size: 1.2em; font-weight: 600; }
+.lean-figures span { display: inline-block; }
+.lean-lists { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr)); gap: 8px 24px; }
+.lean-lists:empty { display: none; }
+.lean-lists ul {
+  display: grid; grid-template-columns: auto minmax(0, 1fr) auto; gap: 0 10px; max-height: 7.2em; overflow: auto;
+  margin: 2px 0 0; padding: 2px 0 0; border-top: 1px solid var(--dsw-alias-border-l2);
+}
+.lean-lists li { display: contents; }
+.lean-lists li > * { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+/* The chat scrolls to a card's end, so a tall one would hide its own headline. */
+.lean-card:has(.lean-figures) { max-height: max(320px, 100vh - 250px); overflow: auto; }
+.lean-stacks { margin: 0; }
+.lean-stacks figcaption { display: flex; justify-content: space-between; gap: 0 16px; white-space: nowrap; }
+.lean-stacks figcaption span { color: var(--dsw-alias-label-secondary); }
+.lean-stacks output { overflow: hidden; text-overflow: ellipsis; }
+.lean-stacks [role='slider'] { display: flex; gap: 2px; height: 96px; padding-top: 14px; border-bottom: 1px solid var(--dsw-alias-border-l3); }
+.lean-stacks [data-dense] { gap: 0; }
+.lean-stacks [role='slider'] > span { position: relative; display: flex; flex: 1; flex-direction: column-reverse; max-width: 56px; }
+.lean-stacks [data-picked] { background: var(--dsw-alias-interactive-bg-hover); filter: brightness(1.15); }
+.lean-stacks [data-marked]::before {
+  content: '▼'; position: absolute; z-index: 1; inset: -14px auto 0 50%; translate: -50%; font-size: 10px; line-height: 14px;
+  background: linear-gradient(currentColor 0 0) center 10px / 1px 100% no-repeat; pointer-events: none;
+}
+.lean-stacks :is(b, [data-marked]) { color: var(--dsw-alias-state-error-primary); font-size: 10px; }
+.lean-stacks ul { display: flex; flex-wrap: wrap; gap: 0 12px; margin: 6px 0 0; padding: 0; list-style: none; font-size: 0.92em; overflow-wrap: anywhere; }
+.lean-stacks li i { display: inline-block; width: 8px; height: 8px; border-radius: 2px; }
+/* The host has too few hues for a chart. These are of middle lightness, to stand out on both of its themes. */
+${['#8792a2', '#b9a37e', '#e8c547', '#4176e6', '#3bb8c9', '#3f9e6b', '#a3cf7a', '#9b7be0', '#f0955a']
+  .map((colour, series) => `.lean-stacks [data-series='${series}'] { background: ${colour}; }`)
+  .join('\n')}
 @media (max-width: 600px) {
+  .lean-figures { grid-template-columns: 1fr 1fr; }
+  .lean-stacks figcaption { flex-direction: column; white-space: normal; }
+  .lean-stacks output { white-space: nowrap; }
+  .lean-lists ul { max-height: 14em; }
+  .lean-lists li > :nth-child(2) { white-space: normal; overflow-wrap: anywhere; }
   .lean-card dl { grid-template-columns: 1fr; gap: 0; }
   .lean-card dd + dt { margin-top: 6px; }
   .lean-card th { white-space: normal; }

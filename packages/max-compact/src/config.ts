@@ -37,6 +37,11 @@ export const Clone = z.strictObject({
 })
 export type Clone = z.output<typeof Clone>
 
+const Price = z.number().nonnegative()
+/** For a million tokens. */
+const Prices = z.strictObject({ hit: Price, miss: Price, output: Price })
+export const DOLLAR = '$'
+
 const { shape: lazy } = Lazy
 const { shape: layer } = PromptLayer
 const textFor = { text: layer.text.default(''), scope: layer.scope.default(['all']) }
@@ -60,6 +65,8 @@ export const Config = defineConfig(
     persona: z.strictObject(textFor).prefault({}),
     presets: z.array(Clone).default([]),
     ponytailDefault: choice(['off', 'lite', 'full', 'ultra']).optional(),
+    prices: z.record(Name, Prices).default({}),
+    currency: z.string().trim().min(1).max(8).default(DOLLAR),
   }),
 )
 export type Config = ConfigOf<typeof Config>

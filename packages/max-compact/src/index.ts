@@ -1,4 +1,5 @@
 import { checkHost, type Context, covers, registerCommand, serveSettingsForm } from '@dsh-lean/core/internal'
+import { mountMeter } from './bill/meter.ts'
 import type { Plugin } from './commands/change.ts'
 import { lazyCommands } from './commands/lazy.ts'
 import { ponytailCommands } from './commands/ponytail.ts'
@@ -20,7 +21,6 @@ export const name: string = PLUGIN
 export const inject: string[] = ['tools', 'systemPrompt']
 
 const COMMANDS = [
-  statusCommands,
   switchCommands,
   lazyCommands,
   sectionCommands,
@@ -51,7 +51,7 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
     name: COMMAND,
     description: messages.description,
     hint: 'status | on | off | undo | lazy | tools | section | prompt | persona | preset | pt | help',
-    subcommands: COMMANDS.flatMap((group) => group(plugin)),
+    subcommands: [...statusCommands(plugin, mountMeter(ctx)), ...COMMANDS.flatMap((group) => group(plugin))],
   })
   serveSettingsForm(ctx, {
     plugin: PLUGIN,

@@ -299,7 +299,7 @@ test('the cards and the settings form, in the Chinese UI', async () => {
   await web.send('你好')
   await page.getByText('done', { exact: true }).waitFor()
   await web.send('/mc')
-  await expect.poll(cardText).toMatch(/节省 7\d%[^]*命中 \d+%/)
+  await expect.poll(cardText).toMatch(/本会话：1 次请求[^]*缓存命中[^]*已节省（估算）/)
   await web.screenshot('mc-status')
   const isOnTop = (title) => {
     const { x, y } = title.getBoundingClientRect()

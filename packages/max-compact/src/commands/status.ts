@@ -1,4 +1,4 @@
-// `/mc`: what is on, where a request's tokens go, and what keeps a setting from having its effect.
+// `/mc`: the session's bill, what is on, the size of the fixed text, and what keeps a setting from having its effect.
 import { isDeepStrictEqual } from 'node:util'
 import {
   type Agent,
@@ -19,12 +19,16 @@ import {
   type Text,
   warning,
 } from '@dsh-lean/core/internal'
+import type { Meter } from '../bill/meter.ts'
+import type { Baseline } from '../bill/stock.ts'
 import { messages } from '../locales/index.ts'
 import { PLUGIN } from '../names.ts'
 import { shorten, shortSection } from '../plan/diet.ts'
 import { KNOWN_SECTIONS, KNOWN_TOOLS } from '../plan/known-texts.ts'
 import { breaksPrefix } from '../plan/tools.ts'
+import { digestOf } from '../session.ts'
 import { labelTools } from '../tool-names.ts'
+import { billReport, billWarnings, pricesOf } from './bill.ts'
 import { type Commands, isSealed, type Plugin, type Request } from './change.ts'
 import { some } from './lazy.ts'
 import { cloneWarnings } from './presets.ts'
@@ -37,14 +41,40 @@ type Row = [label: Text, stock: number, now: number]
 /** With more rows the card's headline would scroll out of a laptop's screen. */
 const MAX_TOOL_ROWS = 3
 
-export function statusCommands(plugin: Plugin): Commands {
-  return [{ path: 'status', aliases: [''], summary: messages.helpStatus, run: (_, { agent }) => status(plugin, agent) }]
+export function statusCommands(plugin: Plugin, meter: Meter): Commands {
+  return [
+    { path: 'status', aliases: [''], summary: messages.helpStatus, run: (_, { agent }) => status(plugin, meter, agent) },
+  ]
 }
 
-async function status(plugin: Plugin, agent: Agent): Promise<Report> {
+async function status(plugin: Plugin, meter: Meter, agent: Agent): Promise<Report> {
   const { ctx, host, requests, settings } = plugin
   if (!hostHas(ctx, 'promptText')) return { title: messages.off, blocks: host.warnings() }
   const [stock, next] = [await requests.assemble(agent, 'stock'), await requests.assemble(agent)]
+  const fixed = await fixedText(plugin, agent, stock, next)
+  const terms = { pricesOf: pricesOf(settings.row), baseline: baselineOf(stock, next) }
+  const bill = hostHas(ctx, 'sessionState') ? await meter(agent, terms) : undefined
+  const alerts = [...(bill ? billWarnings(bill) : []), ...warnings(plugin, agent, stock)]
+  const hint = settings.chosen().lazy.enabled ? [] : [muted(messages.howToStart)]
+  if (!bill?.lines.length) {
+    return { title: messages.nothingBilled(fixed.title), blocks: [...alerts, ...fixed.blocks, ...hint] }
+  }
+  const { title, blocks } = billReport(bill, settings.row)
+  return { title, blocks: [...alerts, ...blocks, { kind: 'fold', ...fixed }, ...hint] }
+}
+
+const systemTextOf = ({ sections }: Request) => sections.flatMap(({ text }) => text || []).join('\n\n')
+
+function baselineOf(stock: Request, next: Request): Baseline {
+  return {
+    prefixTokens: sumTokens([...stock.tools, ...stock.sections]),
+    textDigest: digestOf(systemTextOf(next)),
+    textSpared: sumTokens(stock.sections) - sumTokens(next.sections),
+  }
+}
+
+/** What is on, and the part of a request that is the same at every step, beside the stock host's. */
+async function fixedText(plugin: Plugin, agent: Agent, stock: Request, next: Request): Promise<Required<Report>> {
   const now = asOpening(plugin, agent, next) ?? next
   const parts: Row[] = [
     ...toolRows(stock, now),
@@ -54,15 +84,9 @@ async function status(plugin: Plugin, agent: Agent): Promise<Report> {
   ]
   const [, was, is] = total('', parts)
   const rows = parts.filter(([, ...sizes]) => sizes.some(Boolean))
-  const hint = settings.chosen().lazy.enabled ? [] : [muted(messages.howToStart)]
   return {
-    title: is < was ? messages.overheadSaved(is, was, Math.round(100 * (1 - is / was))) : messages.overhead(is, was),
-    blocks: [
-      ...warnings(plugin, agent, stock),
-      facts(plugin, agent),
-      { kind: 'bars', head: [messages.estimatedTokens, messages.stock, messages.now], rows },
-      ...hint,
-    ],
+    title: messages.overhead(is, was),
+    blocks: [facts(plugin, agent), { kind: 'bars', head: [messages.estimatedTokens, messages.stock, messages.now], rows }],
   }
 }
 
@@ -114,7 +138,7 @@ async function historyRows(
   const sum = (parts: Instructions) => parts.reduce((all, { tokens }) => all + tokens, 0)
   const theirs = instructions.filter(({ name }) => name !== `plugin:${PLUGIN}`)
 
-  const inForce = next.sections.flatMap(({ text }) => text || []).join('\n\n')
+  const inForce = systemTextOf(next)
   const keepsOldTexts = requests.modelOf(agent).systemText && !breaksPrefix(requests.planOf(agent))
   const superseded = !keepsOldTexts ? [] : systemTexts.at(-1) === inForce ? systemTexts.slice(0, -1) : systemTexts
   return [
@@ -129,8 +153,7 @@ async function historyRows(
 
 function facts({ ctx, settings, requests }: Plugin, agent: Agent): Block {
   const { lazy, toolDiet, sectionDiet, sections, prompt, persona } = settings.chosen()
-  const { deferred, addsTools, seen } = requests.planOf(agent)
-  const { hit, miss } = seen.usage
+  const { deferred, addsTools } = requests.planOf(agent)
   const scoped = (scope: Scope) => (covers(ctx, scope, agent) ? messages.onFor : messages.onForOthers)(scope.join(', '))
   const diets = [...(toolDiet ? [messages.toolDiet] : []), ...(sectionDiet ? [messages.sectionDiet] : [])]
   const way = addsTools ? messages.joinList : messages.throughGateway
@@ -144,7 +167,6 @@ function facts({ ctx, settings, requests }: Plugin, agent: Agent): Block {
       messages.persona,
       persona.text !== '' && joinText([scoped(persona.scope), ctx.get('leanAnchor') ? messages.winsOverAnchor : '']),
     ],
-    [messages.cacheHits, hit + miss > 0 && messages.hitRate(Math.floor((100 * hit) / (hit + miss)), hit + miss)],
   ]
   return { kind: 'facts', rows: rows.flatMap(([label, value]) => (value ? [[label, value] as [Text, Text]] : [])) }
 }

@@ -1,4 +1,5 @@
 const count = (value: number) => value.toLocaleString('en')
+const counted = (value: number, one: string, many = `${one}s`) => `${count(value)} ${value === 1 ? one : many}`
 
 export const en = {
   // The plugin
@@ -41,9 +42,11 @@ export const en = {
   settingPersonaScope: 'Whom the persona applies to',
   settingPresets: 'Cloned presets, beside those made with /mc preset',
   settingPonytail: "Ponytail's level where none is set",
+  settingPrices: 'Prices by model id: hit, miss and output, for a million tokens',
+  settingCurrency: 'The currency of those prices',
 
   // Help
-  helpStatus: "What is on, and where this session's tokens go",
+  helpStatus: "This session's bill, its cache breaks, and what is on",
   helpOn: 'Turn on lazy tools and both diets',
   helpOff: 'Suspend every feature; erases nothing',
   helpResume: 'Undo /mc off',
@@ -89,11 +92,60 @@ export const en = {
   helpPtDefault: "Set ponytail's baseline",
   helpPtSkills: "List ponytail's skills",
 
+  // The bill
+  billed: (total: string, requests: number): string => `This session: ${total} for ${counted(requests, 'request')}`,
+  billedInPart: (total: string, requests: number): string =>
+    `This session: at least ${total} for ${counted(requests, 'request')}`,
+  nothingBilled: (overhead: string): string => `Nothing billed yet. ${overhead}`,
+  tokenCount: (tokens: string): string => `${tokens} tokens`,
+  hits: (percent: number): string => `Cache hits, ${percent}% of input`,
+  misses: 'Cache misses',
+  output: 'Output',
+  saved: 'Saved (estimate)',
+  overspent: 'Extra cost (estimate)',
+  nothing: 'nothing',
+  ofTheWhole: (percent: number): string => `${percent}% of the whole`,
+  overStock: (percent: number): string => `${percent}% over stock`,
+  contextByStep: 'Tokens of context by step (the split is an estimate)',
+  step: (step: number): string => `Step ${count(step)}`,
+  fixedText: 'Fixed text',
+  instructionsPart: 'Instructions',
+  messagesPart: 'Messages',
+  reasoning: 'Reasoning',
+  replies: 'Replies',
+  cacheBreak: 'Cache break',
+  breakMark: (step: number, cause: string, price: string): string => `${cause}, ${price} at step ${count(step)}`,
+  cacheBreaks: (breaks: number, price: string): string => `${counted(breaks, 'cache break')}, about ${price}`,
+  causePlanMode: 'Plan mode',
+  causeSetting: (command: string): string => `A setting: ${command}`,
+  causeEffort: 'A setting: reasoning effort',
+  causeSections: (names: string): string => `Section ${names}`,
+  causeSystemText: 'The system text changed',
+  causeTools: (names: string): string => `Tool list: ${names}`,
+  causeModel: (model: string): string => `Model switch to ${model}`,
+  causeCompaction: 'Compaction',
+  causeRewrite: 'A plugin rewrote the history',
+  causeIdle: (minutes: number): string => `Idle for ${minutes} minutes`,
+  causeIdleHours: (hours: number): string => `Idle for ${count(hours)} hours`,
+  causeUnknown: 'Unknown cause',
+  inSubagent: 'Subagent',
+  costliestResults: 'Costliest results (estimated tokens × times sent)',
+  byModel: 'By agent and model',
+  thisAgent: 'This agent',
+  subagents: (subagents: number): string => counted(subagents, 'subagent'),
+  summaries: 'Compaction',
+  defaultPrices: (models: string, date: string): string =>
+    `The provider's usage of ${models}, at off-peak prices of ${date}; peak hours cost double.`,
+  configuredPrices: (models: string): string => `The provider's usage of ${models}, at your prices.`,
+  noPrices: (models: string): string => `No prices are set for ${models}, so only tokens are counted.`,
+  unmetered: (replies: number): string =>
+    `The bill leaves out ${counted(replies, 'reply', 'replies')} for which the provider reported no usage.`,
+  unreadSubagents: (subagents: number): string =>
+    `The bill leaves out ${counted(subagents, 'subagent')} whose log could not be read.`,
+
   // Status
   overhead: (now: number, stock: number): string =>
     `About ${count(now)} tokens of fixed overhead a request, against ${count(stock)} stock`,
-  overheadSaved: (now: number, stock: number, percent: number): string =>
-    `About ${count(now)} tokens of fixed overhead a request, against ${count(stock)} stock: ${count(percent)}% saved`,
   howToStart: '/mc on starts saving. /mc help lists every command.',
   estimatedTokens: 'Estimated tokens',
   toolsOf: (family: string): string => `Tools · ${family}`,
@@ -109,9 +161,6 @@ export const en = {
   onFor: (scope: string): string => `on for ${scope}`,
   onForOthers: (scope: string): string => `on for ${scope}; not this session`,
   winsOverAnchor: "; wins over the preset's and the anchor's",
-  cacheHits: 'Cache hits',
-  hitRate: (percent: number, tokens: number): string =>
-    `${count(percent)}% of ${count(tokens)} input tokens, as the provider reported`,
   settingsIgnored: (problem: string): string => `The stored settings are ignored. ${problem}`,
   rowRulesReplaced: (names: string): string =>
     `Rules set with /mc section replace the row's, so its rule for ${names} is not applied. /mc defaults returns to the row.`,

@@ -19,4 +19,6 @@ export const SETTING_LABELS: Record<string, Text> = {
   'persona.scope': messages.settingPersonaScope,
   presets: messages.settingPresets,
   ponytailDefault: messages.settingPonytail,
+  prices: messages.settingPrices,
+  currency: messages.settingCurrency,
 }

@@ -1,0 +1,55 @@
+// An estimate of what the stock host would have been billed for the same replies.
+import type { ByTokenKind } from '@dsh-lean/core/internal'
+import { type Break, inputOf } from './breaks.ts'
+import type { Step } from './replay.ts'
+
+/** The log does not hold what the stock host would have sent, so today's assembly stands in for it. */
+export interface Baseline {
+  /** Estimated tokens of the stock host's tools and system text. */
+  prefixTokens: number
+  /** Our system text of today, and how many tokens shorter it is. */
+  textDigest: string
+  textSpared: number
+}
+
+/** A request's hits cover its prefix if they come to this share of our estimate of it. */
+const COVERED = 0.8
+
+/** The stock host's usage at each step. With nothing switched on, that is the step's own. */
+export function stockUsage(
+  steps: readonly Step[],
+  breaks: readonly (Break | undefined)[],
+  baseline: Baseline,
+): ByTokenKind[] {
+  let cached = 0
+  return steps.map((step, index) => {
+    const { usage, prefix, changes } = step
+    const [previous, broken] = [steps[index - 1], breaks[index]]
+    const prefixSpared = sparedOf(prefix, baseline)
+
+    if (!previous || (broken && !isOurDoing(broken, step))) {
+      cached = usage.hit + (usage.hit >= COVERED * prefix.tokens ? prefixSpared : 0)
+    } else if (changes.planMode && changes.note && !step.takesUpdates) {
+      // The cache guard sent as a note what the stock host writes into the system text.
+      cached = 0
+    } else if (!broken) {
+      cached += usage.hit - inputOf(previous.usage)
+    }
+    if (step.isDetour) return { hit: 0, miss: 0, output: 0 }
+
+    const input = Math.max(0, inputOf(usage) + prefixSpared + step.spared)
+    const hit = Math.max(0, Math.min(cached, input))
+    cached = input
+    return { hit, miss: input - hit, output: usage.output }
+  })
+}
+
+function sparedOf({ hasGateway, tokens, textDigest }: Step['prefix'], baseline: Baseline): number {
+  if (hasGateway) return baseline.prefixTokens - tokens
+  return textDigest === baseline.textDigest ? baseline.textSpared : 0
+}
+
+/** Behind the gateway, the list of tools changes only when we add one. */
+function isOurDoing({ cause }: Break, { prefix }: Step): boolean {
+  return cause.kind === 'setting' || (cause.kind === 'tools' && prefix.hasGateway)
+}

@@ -20,14 +20,7 @@ export { Config }
 export const name: string = PLUGIN
 export const inject: string[] = ['tools', 'systemPrompt']
 
-const COMMANDS = [
-  switchCommands,
-  lazyCommands,
-  sectionCommands,
-  promptCommands,
-  presetCommands,
-  ponytailCommands,
-]
+const COMMANDS = [switchCommands, lazyCommands, sectionCommands, promptCommands, presetCommands, ponytailCommands]
 
 export async function apply(ctx: Context, config: Config): Promise<void> {
   const needs = Object.fromEntries(TOOL_NEEDS.map((feature) => [feature, messages.withoutLazyTools]))

@@ -88,7 +88,12 @@ function itemize({ entries, start, trimmed }: SessionLog, payer: Line['payer'], 
   const numbered = (index: number) => (payer === 'session' ? index - inherited + 1 : undefined)
   const carry = carrying(steps, breaks, terms)
 
-  const requests = steps.map(({ model, usage }, index) => ({ payer, model, tokens: usage, stock: stock[index] ?? usage }))
+  const requests = steps.map(({ model, usage }, index) => ({
+    payer,
+    model,
+    tokens: usage,
+    stock: stock[index] ?? usage,
+  }))
   const summaries = ownEntries
     .flatMap((entry) => (entry.is === 'compaction' && entry.summary) || [])
     .map(({ model, usage }): Charge => ({ payer: 'compaction', model, tokens: usage, stock: usage }))

@@ -11,7 +11,7 @@ import {
   textOf,
 } from '@dsh-lean/core/internal'
 import { z } from 'zod'
-import { COMMAND, PLUGIN } from '../names.ts'
+import { COMMAND, GUARD, PLUGIN } from '../names.ts'
 import { digestOf, READ_FIRST } from '../session.ts'
 import { DISCOVER, isGateway } from '../tool-names.ts'
 
@@ -34,11 +34,20 @@ interface Call {
 
 type Fact =
   | ({ is: 'message'; part: Part } & Placed)
+  | ({ is: 'guardNote' } & Placed)
   | ({ is: 'result' } & Partial<Call> & Placed)
   | ({ is: 'system'; digest: string; changedParagraphs: string[] } & Placed)
   | { is: 'reply'; tokens: number; reasoning: number; time: number; usage?: ByTokenKind }
   | { is: 'attempt'; time: number; usage: ByTokenKind }
-  | { is: 'header'; model: string; effort: string; tokens: number; hasGateway: boolean; added: string[]; lost: string[] }
+  | {
+      is: 'header'
+      model: string
+      effort: string
+      tokens: number
+      hasGateway: boolean
+      added: string[]
+      lost: string[]
+    }
   | { is: 'route'; takesUpdates: boolean }
   | { is: 'compaction'; summary?: { model: string; usage: ByTokenKind } }
   | { is: 'planMode' }
@@ -123,6 +132,7 @@ function factOf(event: SessionEvent | OtherEvent): Fact | undefined {
   switch (event.type) {
     case 'user/message': {
       const { source } = event.data
+      if (noteTopics(source, GUARD)) return { is: 'guardNote', ...place(event, event.data) }
       return { is: 'message', part: partOf(source), ...place(event, event.data, !!noteTopics(source, PLUGIN)) }
     }
     case 'developer/message':
@@ -204,7 +214,7 @@ function place({ surfaceOp }: SessionEvent, { content }: { content: readonly Con
 
 function partOf({ kind, form }: { kind: string; form?: string }): Part {
   if (kind === 'runtime-context') return 'fixed'
-  return kind === 'user' || form === 'relay' || kind.startsWith('compact') ? 'messages' : 'instructions'
+  return kind === 'user' || form === 'relay' || kind === 'compact-checkpoint' ? 'messages' : 'instructions'
 }
 
 function sizeOf(content: readonly ContentBlock[]): number {

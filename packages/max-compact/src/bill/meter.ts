@@ -9,6 +9,7 @@ import {
   projectSession,
   type Prompt,
   resolveVariables,
+  type Section,
   sessionById,
 } from '@dsh-lean/core/internal'
 import { z } from 'zod'
@@ -93,14 +94,16 @@ function rememberSections(ctx: Context): () => Promise<SectionOf> {
 
   return async () => {
     await saved
-    const names = new Map(store.read().paragraphs.map((line) => line.split(/ (.*)/s, 2) as [string, string]))
+    // The first name wins, because the cache guard sends a text that it holds as one section of ours.
+    const lines = store.read().paragraphs.toReversed()
+    const names = new Map(lines.map((line) => line.split(/ (.*)/s, 2) as [string, string]))
     return (paragraph) => names.get(paragraph)
   }
 }
 
 function linesOf(prompt: Prompt): Set<string> {
   return new Set(
-    prompt.sections.flatMap(({ name, text, interpolate }) =>
+    prompt.sections.flatMap(({ name, text, interpolate }: Section & { interpolate?: boolean }) =>
       paragraphsOf(interpolate === false ? text : resolveVariables(prompt, text)).map((digest) => `${digest} ${name}`),
     ),
   )

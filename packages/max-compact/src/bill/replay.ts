@@ -35,8 +35,8 @@ export interface Changes {
   compaction?: true
   /** A message that had been sent was replaced. */
   rewrite?: true
-  /** This plugin appended a note. */
-  note?: true
+  /** The cache guard sent as a note what the stock host writes into the system text. */
+  guarded?: true
 }
 
 /** A tool result, which was sent in the steps from index `first` up to but not including `end`. */
@@ -59,6 +59,7 @@ interface Message {
   spared: number
   result?: Result
   textDigest?: string
+  isGuardNote?: true
 }
 
 type EntryOf<Kind> = Extract<Entry, { is: Kind }>
@@ -105,7 +106,11 @@ export function replay(entries: readonly Entry[], trimmed: ReadonlyMap<number, n
   /** The latest reply, and for each of its results whether it was the gateway's. */
   let latest: { reply: Message; answers: boolean[] } | undefined
 
-  function add(entry: EntryOf<'message' | 'result' | 'system'>, part: Part, more: Partial<Message> = {}): void {
+  function add(
+    entry: EntryOf<'message' | 'guardNote' | 'result' | 'system'>,
+    part: Part,
+    more: Partial<Message> = {},
+  ): void {
     const { seq, tokens, replaces, isOurs } = entry
     const spared = isOurs ? -tokens : (trimmed.get(seq) ?? 0)
     for (const { result } of history.put({ seq, sizes: { [part]: tokens }, spared, ...more }, replaces))
@@ -136,7 +141,19 @@ export function replay(entries: readonly Entry[], trimmed: ReadonlyMap<number, n
     const prefix = { tokens: header.tokens + sumOf(text), textDigest, hasGateway: header.hasGateway }
     const sizes = { ...history.sizes, fixed: (history.sizes.fixed ?? 0) + header.tokens }
     const { spared } = history
-    steps.push({ seq, time, model: header.model, usage, sizes, prefix, fresh, spared, isDetour: false, takesUpdates, changes })
+    steps.push({
+      seq,
+      time,
+      model: header.model,
+      usage,
+      sizes,
+      prefix,
+      fresh,
+      spared,
+      isDetour: false,
+      takesUpdates,
+      changes,
+    })
     changes = { tools: [], paragraphs: [] }
     fresh = 0
   }
@@ -156,9 +173,16 @@ export function replay(entries: readonly Entry[], trimmed: ReadonlyMap<number, n
         add(entry, 'fixed', { textDigest: entry.digest })
         break
       case 'message':
-        if (entry.isOurs) changes.note = true
         add(entry, entry.part)
         break
+      case 'guardNote': {
+        // Where the stock host rewrites its system text, only the latest change takes up room.
+        const earlier = takesUpdates ? undefined : history.messages.findLast(({ isGuardNote }) => isGuardNote)
+        if (earlier) history.disown(earlier)
+        add(entry, 'instructions', { isGuardNote: true })
+        changes.guarded = true
+        break
+      }
       case 'result':
         addResult(entry)
         break

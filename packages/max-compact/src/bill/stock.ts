@@ -5,8 +5,9 @@ import type { Step } from './replay.ts'
 
 /** The log does not hold what the stock host would have sent, so today's assembly stands in for it. */
 export interface Baseline {
-  /** Estimated tokens of the stock host's tools and system text. */
-  prefixTokens: number
+  /** Estimated tokens of the stock host's tools, and of its system text. */
+  toolTokens: number
+  textTokens: number
   /** Our system text of today, and how many tokens shorter it is. */
   textDigest: string
   textSpared: number
@@ -22,6 +23,10 @@ export function stockUsage(
   baseline: Baseline,
 ): ByTokenKind[] {
   let cached = 0
+  /** What the provider still holds from before plan mode was last switched, and would hit on after a switch back. */
+  let cachedInOtherMode = 0
+  /** Copies of the system text that the stock host would have appended to the history. */
+  let copies = 0
   return steps.map((step, index) => {
     const { usage, prefix, changes } = step
     const [previous, broken] = [steps[index - 1], breaks[index]]
@@ -29,15 +34,19 @@ export function stockUsage(
 
     if (!previous || (broken && !isOurDoing(broken, step))) {
       cached = usage.hit + (usage.hit >= COVERED * prefix.tokens ? prefixSpared : 0)
-    } else if (changes.planMode && changes.note && !step.takesUpdates) {
-      // The cache guard sent as a note what the stock host writes into the system text.
-      cached = 0
+      cachedInOtherMode = 0
+    } else if (changes.guarded && !step.takesUpdates) {
+      const held = changes.planMode ? cachedInOtherMode : 0
+      cachedInOtherMode = changes.planMode ? cached : 0
+      cached = held
     } else if (!broken) {
       cached += usage.hit - inputOf(previous.usage)
     }
+    if (changes.compaction) copies = 0
+    else if (previous && changes.guarded && step.takesUpdates) copies += 1
     if (step.isDetour) return { hit: 0, miss: 0, output: 0 }
 
-    const input = Math.max(0, inputOf(usage) + prefixSpared + step.spared)
+    const input = Math.max(0, inputOf(usage) + prefixSpared + step.spared + copies * baseline.textTokens)
     const hit = Math.max(0, Math.min(cached, input))
     cached = input
     return { hit, miss: input - hit, output: usage.output }
@@ -45,7 +54,7 @@ export function stockUsage(
 }
 
 function sparedOf({ hasGateway, tokens, textDigest }: Step['prefix'], baseline: Baseline): number {
-  if (hasGateway) return baseline.prefixTokens - tokens
+  if (hasGateway) return baseline.toolTokens + baseline.textTokens - tokens
   return textDigest === baseline.textDigest ? baseline.textSpared : 0
 }
 

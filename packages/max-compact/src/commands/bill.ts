@@ -15,7 +15,7 @@ import { addUp, type Line, type PricedBreak, type PricedResult, totalOf } from '
 import { type Cause, inputOf } from '../bill/breaks.ts'
 import type { Part } from '../bill/journal.ts'
 import type { Reading } from '../bill/meter.ts'
-import { type Sizes, sumOf } from '../bill/replay.ts'
+import type { Sizes } from '../bill/replay.ts'
 import { type Config, DOLLAR } from '../config.ts'
 import { messages } from '../locales/index.ts'
 
@@ -129,7 +129,7 @@ function chart({ contexts, breaks }: Reading, tariff: Tariff): Block {
 
 /** The same number of series in the same order for every session, so that each keeps its colour. */
 function seriesOf(contexts: Sizes[]): { label: Text; parts: Part[] }[] {
-  const weight = (part: Part) => contexts.reduce((sum, sizes) => sum + sumOf({ [part]: sizes[part] }), 0)
+  const weight = (part: Part) => contexts.reduce((sum, sizes) => sum + (sizes[part] ?? 0), 0)
   const tools = [...new Set(contexts.flatMap((sizes) => Object.keys(sizes) as Part[]))]
     .filter((part) => part.startsWith('tool:'))
     .sort((a, b) => weight(b) - weight(a))
@@ -157,7 +157,11 @@ function lists({ lines, breaks, results, subagents }: Reading, tariff: Tariff): 
     `${tool} ${target}`.trim(),
     amount(cost, tokens * sends, tariff),
   ]
-  const payers = { session: messages.thisAgent, subagents: messages.subagents(subagents), compaction: messages.summaries }
+  const payers = {
+    session: messages.thisAgent,
+    subagents: messages.subagents(subagents),
+    compaction: messages.summaries,
+  }
   const lineRow = ({ payer, model, tokens, cost }: Line): Row => [
     payers[payer],
     model,
@@ -188,7 +192,9 @@ function describe(cause: Cause): Text {
     case 'sections':
       return cause.names.length > 0 ? messages.causeSections(few(cause.names)) : messages.causeSystemText
     case 'idle':
-      return cause.minutes < 120 ? messages.causeIdle(cause.minutes) : messages.causeIdleHours(Math.floor(cause.minutes / 60))
+      return cause.minutes < 120
+        ? messages.causeIdle(cause.minutes)
+        : messages.causeIdleHours(Math.floor(cause.minutes / 60))
     default:
       return PLAIN_CAUSES[cause.kind]
   }

@@ -24,6 +24,7 @@ import type { Baseline } from '../bill/stock.ts'
 import { messages } from '../locales/index.ts'
 import { PLUGIN } from '../names.ts'
 import { shorten, shortSection } from '../plan/diet.ts'
+import { isAlwaysNoted } from '../plan/guard.ts'
 import { KNOWN_SECTIONS, KNOWN_TOOLS } from '../plan/known-texts.ts'
 import { breaksPrefix } from '../plan/tools.ts'
 import { digestOf } from '../session.ts'
@@ -43,7 +44,12 @@ const MAX_TOOL_ROWS = 3
 
 export function statusCommands(plugin: Plugin, meter: Meter): Commands {
   return [
-    { path: 'status', aliases: [''], summary: messages.helpStatus, run: (_, { agent }) => status(plugin, meter, agent) },
+    {
+      path: 'status',
+      aliases: [''],
+      summary: messages.helpStatus,
+      run: (_, { agent }) => status(plugin, meter, agent),
+    },
   ]
 }
 
@@ -65,11 +71,18 @@ async function status(plugin: Plugin, meter: Meter, agent: Agent): Promise<Repor
 
 const systemTextOf = ({ sections }: Request) => sections.flatMap(({ text }) => text || []).join('\n\n')
 
+/** Plan mode's text is left out: the cache guard's note has it for as long as the stock host would. */
 function baselineOf(stock: Request, next: Request): Baseline {
+  const steady = (request: Request) => ({
+    ...request,
+    sections: request.sections.filter((part) => !isAlwaysNoted(part)),
+  })
+  const textTokens = sumTokens(steady(stock).sections)
   return {
-    prefixTokens: sumTokens([...stock.tools, ...stock.sections]),
-    textDigest: digestOf(systemTextOf(next)),
-    textSpared: sumTokens(stock.sections) - sumTokens(next.sections),
+    toolTokens: sumTokens(stock.tools),
+    textTokens,
+    textDigest: digestOf(systemTextOf(steady(next))),
+    textSpared: textTokens - sumTokens(steady(next).sections),
   }
 }
 
@@ -86,7 +99,10 @@ async function fixedText(plugin: Plugin, agent: Agent, stock: Request, next: Req
   const rows = parts.filter(([, ...sizes]) => sizes.some(Boolean))
   return {
     title: messages.overhead(is, was),
-    blocks: [facts(plugin, agent), { kind: 'bars', head: [messages.estimatedTokens, messages.stock, messages.now], rows }],
+    blocks: [
+      facts(plugin, agent),
+      { kind: 'bars', head: [messages.estimatedTokens, messages.stock, messages.now], rows },
+    ],
   }
 }
 

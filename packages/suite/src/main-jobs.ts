@@ -7,8 +7,10 @@ import { FILES, JOBS } from './hosts/jobs.ts'
 export async function expectMainJobs(options: HomeOptions, plugins: string[] = PLUGINS): Promise<void> {
   await using rig = await boot({ ...options, files: FILES, rows: [probe] })
   const driver = drive(rig)
+  const page = await (await rig.host.api.get('/')).text()
   for (const plugin of plugins) {
-    const script = await rig.host.api.get(`/plugins/@dsh-lean/${plugin}/client.js`)
+    const path = new RegExp(`"id":"@dsh-lean/${plugin}","url":"([^"]+)"`).exec(page)?.[1]
+    const script = await rig.host.api.get(`/${path}`)
     expect(await script.text()).toContain(`"@dsh-lean/${plugin}"`)
     const jobs = JOBS.filter((job) => job.plugin === plugin)
     expect(jobs).not.toEqual([])

@@ -65,9 +65,10 @@ interface OpenCC {
 }
 
 /** The patterns are in simplified characters. The converter loads at the first Chinese message. */
-const converter = rememberLast(() =>
-  (createRequire(import.meta.url)('opencc-js/t2cn') as OpenCC).Converter({ from: 't', to: 'cn' }),
-)
+const converter = rememberLast(() => {
+  const require = createRequire(import.meta.url)
+  return (require('opencc-js/t2cn') as OpenCC).Converter({ from: 't', to: 'cn' })
+})
 
 /** Reads one lower-case clause. Chinese puts the verb anywhere, so the first one that is used as a verb counts. */
 export function readChinese(typed: string): Reading {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { countTokens, evaluate, type McpTool, type Rig } from '@dsh-lean/testkit'
 import type { Figure } from '../figures.ts'
 import { HELD_OUT, TUNING } from './everyday-searches.ts'
+import { readLiveMcpBench } from './live-mcp-bench.ts'
 import { bootAs, registerTools } from './setups.ts'
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length
@@ -33,9 +34,9 @@ async function searcher(rig: Rig) {
 
 /** The share of each task's labelled tools that the results of its searches name. docs/benchmarks.md describes the data. */
 async function* liveMcpBench(folder: string): AsyncGenerator<Figure> {
-  const tasks = readJson(join(folder, 'tasks.json')) as { queries: string[]; gold: string[] }[]
+  const { catalog, tasks } = readLiveMcpBench(folder)
   await using rig = await bootAs('/mc on')
-  await registerTools(rig, readJson(join(folder, 'catalog.json')) as (McpTool & { server: string })[])
+  await registerTools(rig, catalog)
   const search = await searcher(rig)
 
   const shares: number[] = []
@@ -89,7 +90,7 @@ async function* everyday(folder: string): AsyncGenerator<Figure> {
 }
 
 const SOURCES = [
-  { variable: 'LIVEMCPBENCH', holds: 'a folder with catalog.json and tasks.json', measure: liveMcpBench },
+  { variable: 'LIVEMCPBENCH', holds: 'a checkout of icip-cas/LiveMCPBench', measure: liveMcpBench },
   { variable: 'GITHUB_TOOLSNAPS', holds: 'pkg/github/__toolsnaps__ of github/github-mcp-server', measure: everyday },
 ]
 

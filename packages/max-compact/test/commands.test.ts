@@ -300,6 +300,7 @@ test('the cards and the settings form, in the Chinese UI', async () => {
   await page.getByText('done', { exact: true }).waitFor()
   await web.send('/mc')
   await expect.poll(cardText).toMatch(/本会话：1 次请求[^]*缓存命中[^]*已节省（估算）/)
+  expect(await web.card().getByRole('slider').getAttribute('aria-valuetext')).toMatch(/^第 1 步: [\d.]+K$/)
   await web.screenshot('mc-status')
   const isOnTop = (title) => {
     const { x, y } = title.getBoundingClientRect()

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { costOf, DEEPSEEK_PRICES } from '@dsh-lean/core/internal'
+import { costOf, DEEPSEEK_PRICES, estimateTokens } from '@dsh-lean/core/internal'
 import { countTokens, evaluate, type ModelRequest, probe, type Session } from '@dsh-lean/testkit'
 import { afterEach, describe, expect, test } from 'vitest'
 import { call, discover, sharedRig } from './support.ts'
@@ -47,8 +47,17 @@ describe('the bill', () => {
     expect(status.length).toBeLessThan(1500)
   })
 
-  test("holds subagents and their own, also after a restart, and a fork's only what is its own", async () => {
+  test('covers what a session did without the plugin', async () => {
+    await rig().switchPlugin('max-compact', false)
+    const session = await rig().open()
+    const requests = await chat(session, [read('small.ts')])
+    await rig().switchPlugin('max-compact', true)
+    expect(totalIn(await session.command('/mc'))).toBeCloseTo(charged(requests), 1.9)
+  })
+
+  test("holds finished subagents, also after a restart, and a fork's holds only what is its own", async () => {
     const session = await rig().open({ model: 'pro' })
+    await session.command('/trim on')
     const delegate = (tool: string, prompt: string) => ({ tool, args: { description: 'Help', prompt } })
     const spawned = rig().model.on('child task', [read('big.ts')])
     const forked = rig().model.on('forked task', [read('small.ts')])
@@ -79,6 +88,19 @@ describe('the bill', () => {
     expect(totalIn(await fork.command('/mc'))).toBeCloseTo(charged(own), 1.9)
     expect(rig().host.complaints()).toEqual([])
   })
+})
+
+test('in plan mode under the cache guard, the fixed overhead has the plan once and no superseded text', async () => {
+  const session = await rig().open({ model: 'flash' })
+  await session.command('/mc on')
+  await chat(session)
+  const overhead = async () => figure((await session.command('/mc')).replaceAll(',', ''), /About (\d+) tokens/)
+  const before = await overhead()
+  await session.command('/plan')
+  const [request] = await chat(session)
+  const note = request.messages.find(({ text }) => text.includes('plan:policy'))
+  expect(((await overhead()) - before) / estimateTokens(note.text)).toBeLessThan(1.6)
+  expect(await session.command('/mc')).not.toContain('Superseded')
 })
 
 describe('a cache break', () => {

@@ -36,7 +36,7 @@ export function prefixChanges(requests: readonly ModelRequest[]): number {
 }
 
 /** DeepSeek hits only on a whole stored prefix: all of the previous request, or nothing. */
-export function cachedPart(previous: ModelRequest | undefined, request: ModelRequest): string[] {
+function cachedPart(previous: ModelRequest | undefined, request: ModelRequest): string[] {
   const [stored, sent] = [previous ? rendered(previous) : [], rendered(request)]
   return stored.every((part, index) => part === sent[index]) ? stored : []
 }

@@ -42,7 +42,8 @@ export function Stacks({ title, series, columns, markLabel }: Extract<Block, { k
             onPointerEnter={() => pick(index)}
           >
             {column.sizes.map(
-              (size, at) => size > 0 && <i key={at} data-series={at} style={{ height: `${(100 * size) / tallest}%` }} />,
+              (size, at) =>
+                size > 0 && <i key={at} data-series={at} style={{ height: `${(100 * size) / tallest}%` }} />,
             )}
           </span>
         ))}

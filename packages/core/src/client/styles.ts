@@ -54,7 +54,8 @@ export const CARD_STYLES: string = `
 .lean-figures { display: grid; grid-template-columns: repeat(4, auto); gap: 6px 16px; }
 .lean-figures b { font-size: 1.2em; font-weight: 600; }
 .lean-figures span { display: inline-block; }
-.lean-lists { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr)); gap: 8px 24px; }
+.lean-lists { columns: 280px; gap: 24px; margin-bottom: -8px; }
+.lean-lists > div { break-inside: avoid; padding-bottom: 8px; }
 .lean-lists:empty { display: none; }
 .lean-lists ul {
   display: grid; grid-template-columns: auto minmax(0, 1fr) auto; gap: 0 10px; max-height: 7.2em; overflow: auto;

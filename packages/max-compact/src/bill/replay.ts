@@ -25,7 +25,7 @@ export interface Step {
   changes: Changes
 }
 
-export interface Changes {
+interface Changes {
   /** Tools that changed the head of the request, and the paragraphs of system text that did. */
   tools: string[]
   paragraphs: string[]

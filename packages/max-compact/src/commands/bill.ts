@@ -176,8 +176,8 @@ function lists({ lines, breaks, results, subagents }: Reading, tariff: Tariff): 
   const costliest = breaks.toSorted((a, b) => (b.cost ?? 0) - (a.cost ?? 0) || b.tokens - a.tokens)
   return [
     { title: messages.cacheBreaks(breaks.length, lost), rows: costliest.slice(0, MAX_BREAKS).map(breakRow) },
-    { title: messages.costliestResults, rows: results.slice(0, MAX_RESULTS).map(resultRow) },
     { title: messages.byModel, rows: lines.length > 1 ? lines.map(lineRow) : [] },
+    { title: messages.costliestResults, rows: results.slice(0, MAX_RESULTS).map(resultRow) },
   ]
 }
 
@@ -219,7 +219,7 @@ function sources(lines: Line[], { prices }: Tariff): Text {
   )
   const named = (some: Line[]) => few([...new Set(some.map(({ model }) => model))])
   const sentences = [
-    models.default && messages.defaultPrices(named(models.default), PRICES_DATE),
+    models.default && messages.defaultPrices(PRICES_DATE),
     models.configured && messages.configuredPrices(named(models.configured)),
     models.unpriced && messages.noPrices(named(models.unpriced)),
   ]

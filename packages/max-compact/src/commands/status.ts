@@ -22,7 +22,7 @@ import {
 import type { Meter } from '../bill/meter.ts'
 import type { Baseline } from '../bill/stock.ts'
 import { messages } from '../locales/index.ts'
-import { PLUGIN } from '../names.ts'
+import { GUARD, PLUGIN } from '../names.ts'
 import { shorten, shortSection } from '../plan/diet.ts'
 import { isAlwaysNoted } from '../plan/guard.ts'
 import { KNOWN_SECTIONS, KNOWN_TOOLS } from '../plan/known-texts.ts'
@@ -71,12 +71,12 @@ async function status(plugin: Plugin, meter: Meter, agent: Agent): Promise<Repor
 
 const systemTextOf = ({ sections }: Request) => sections.flatMap(({ text }) => text || []).join('\n\n')
 
-/** Plan mode's text is left out: the cache guard's note has it for as long as the stock host would. */
+/** Less plan mode's text, which the cache guard sends as a note. */
+function steady(request: Request): Request {
+  return { ...request, sections: request.sections.filter((section) => !isAlwaysNoted(section)) }
+}
+
 function baselineOf(stock: Request, next: Request): Baseline {
-  const steady = (request: Request) => ({
-    ...request,
-    sections: request.sections.filter((part) => !isAlwaysNoted(part)),
-  })
   const textTokens = sumTokens(steady(stock).sections)
   return {
     toolTokens: sumTokens(stock.tools),
@@ -88,12 +88,13 @@ function baselineOf(stock: Request, next: Request): Baseline {
 
 /** What is on, and the part of a request that is the same at every step, beside the stock host's. */
 async function fixedText(plugin: Plugin, agent: Agent, stock: Request, next: Request): Promise<Required<Report>> {
-  const now = asOpening(plugin, agent, next) ?? next
+  const opening = asOpening(plugin, agent, next)
+  const now = opening ?? (isGuarded(plugin, agent) ? steady(next) : next)
   const parts: Row[] = [
     ...toolRows(stock, now),
     [messages.systemText, sumTokens(stock.sections), sumTokens(now.sections)],
     [messages.runtimeContext, sumTokens(stock.contexts), sumTokens(now.contexts)],
-    ...(await historyRows(plugin, agent, now, now !== next)),
+    ...(await historyRows(plugin, agent, now, opening !== undefined)),
   ]
   const [, was, is] = total('', parts)
   const rows = parts.filter(([, ...sizes]) => sizes.some(Boolean))
@@ -104,6 +105,12 @@ async function fixedText(plugin: Plugin, agent: Agent, stock: Request, next: Req
       { kind: 'bars', head: [messages.estimatedTokens, messages.stock, messages.now], rows },
     ],
   }
+}
+
+/** The cache guard has told the model of a change to the system text, and so keeps the text that was sent. */
+function isGuarded({ settings }: Plugin, agent: Agent): boolean {
+  const { lazy, sectionDiet } = settings.active() ?? {}
+  return Boolean(lazy?.enabled || sectionDiet) && sentInstructions(agent).some(({ name }) => name === `plugin:${GUARD}`)
 }
 
 /** The anchored opening takes its shape only once the first message is there, so until then it is drawn here. */
@@ -142,21 +149,17 @@ function toolRows(stock: Request, now: Request): Row[] {
 }
 
 /** What stands in the history of every request without being part of the conversation. */
-async function historyRows(
-  { ctx, clones, requests }: Plugin,
-  agent: Agent,
-  next: Request,
-  isOpening: boolean,
-): Promise<Row[]> {
+async function historyRows(plugin: Plugin, agent: Agent, next: Request, isOpening: boolean): Promise<Row[]> {
+  const { ctx, clones, requests } = plugin
   const systemTexts = systemTextsOf(agent)
   const preset = clones.presets()?.peek(presetOf(ctx, agent) ?? '')
   const instructions = systemTexts.length > 0 ? sentInstructions(agent) : await expectedInstructions(ctx, agent, preset)
   const sum = (parts: Instructions) => parts.reduce((all, { tokens }) => all + tokens, 0)
-  const theirs = instructions.filter(({ name }) => name !== `plugin:${PLUGIN}`)
+  const theirs = instructions.filter(({ name }) => name !== `plugin:${PLUGIN}` && name !== `plugin:${GUARD}`)
 
-  const inForce = systemTextOf(next)
+  const keepsLatest = systemTexts.at(-1) === systemTextOf(next) || isGuarded(plugin, agent)
   const keepsOldTexts = requests.modelOf(agent).systemText && !breaksPrefix(requests.planOf(agent))
-  const superseded = !keepsOldTexts ? [] : systemTexts.at(-1) === inForce ? systemTexts.slice(0, -1) : systemTexts
+  const superseded = !keepsOldTexts ? [] : keepsLatest ? systemTexts.slice(0, -1) : systemTexts
   return [
     [
       messages.instructions,

@@ -98,7 +98,7 @@ export const en = {
     `This session: at least ${total} for ${counted(requests, 'request')}`,
   nothingBilled: (overhead: string): string => `Nothing billed yet. ${overhead}`,
   tokenCount: (tokens: string): string => `${tokens} tokens`,
-  hits: (percent: number): string => `Cache hits, ${percent}% of input`,
+  hits: (percent: number): string => `Cache hits (${percent}%)`,
   misses: 'Cache misses',
   output: 'Output',
   saved: 'Saved (estimate)',
@@ -134,9 +134,9 @@ export const en = {
   thisAgent: 'This agent',
   subagents: (subagents: number): string => counted(subagents, 'subagent'),
   summaries: 'Compaction',
-  defaultPrices: (models: string, date: string): string =>
-    `The provider's usage of ${models}, at off-peak prices of ${date}; peak hours cost double.`,
-  configuredPrices: (models: string): string => `The provider's usage of ${models}, at your prices.`,
+  defaultPrices: (date: string): string =>
+    `The provider's usage, at DeepSeek's off-peak prices of ${date}. Peak hours cost double.`,
+  configuredPrices: (models: string): string => `The provider's usage of ${models} is at your prices.`,
   noPrices: (models: string): string => `No prices are set for ${models}, so only tokens are counted.`,
   unmetered: (replies: number): string =>
     `The bill leaves out ${counted(replies, 'reply', 'replies')} for which the provider reported no usage.`,

@@ -65,7 +65,7 @@ export const JOBS: Job[] = [
       assertHas('the result of mc_call', lastResult(called.last), '1 pending')
       assertHas('the second search result', lastResult(again.last), '"todos"', false)
       assert.ok(prefixOf(again.last) === prefixOf(found.first), 'the system text or the tools changed')
-      assertHas('/mc', await chat.command('/mc'), 'saved')
+      assertHas('/mc', await chat.command('/mc'), '% of the whole')
     },
   },
   {

@@ -1,4 +1,6 @@
+import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
+import { DSH_BIN } from './packages/testkit/src/wheel/install.ts'
 
 /** These run skills' scripts confined, which Windows cannot. install.test.ts runs one there unconfined. */
 const NEED_A_SANDBOX = [
@@ -8,6 +10,8 @@ const NEED_A_SANDBOX = [
 ]
 
 export default defineConfig({
+  // npm's copy has only its types installed, so a test that imports a plugin's source gets the host's own.
+  resolve: { alias: { '@deepseek-ai/dsh-tools': join(DSH_BIN, '../../../dsh-tools/lib/index.js') } },
   ssr: { resolve: { conditions: ['@dsh-lean/source', 'node', 'import'] } },
   test: {
     include: ['packages/*/test/**/*.test.ts'],

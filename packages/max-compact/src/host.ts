@@ -70,7 +70,7 @@ const NOTHING_SEEN: Seen = {
   activated: [],
   canRead: () => false,
   wasTold: () => false,
-  usage: { hit: 0, miss: 0, latest: 0 },
+  inputTokens: 0,
 }
 const NO_TOOLS = { inherited: new Map(), own: new Map() }
 

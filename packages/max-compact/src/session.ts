@@ -35,14 +35,6 @@ export type SearchMeta = z.output<typeof SearchMeta>
 /** The error code of a call that was held back so that the model could read the tool's manual first. */
 export const READ_FIRST = 'MC_READ_FIRST'
 
-/** Input tokens as the provider reported them. */
-interface Usage {
-  hit: number
-  miss: number
-  /** Of the newest request, hits and misses. */
-  latest: number
-}
-
 export interface Seen {
   /** The tools of the latest request. */
   lastTools: readonly ToolSchema[]
@@ -52,7 +44,8 @@ export interface Seen {
   canRead(topic: string): boolean
   /** Whether it ever was. */
   wasTold(topic: string): boolean
-  usage: Usage
+  /** Of the newest request, hits and misses, as the provider reported them. */
+  inputTokens: number
 }
 
 interface State {
@@ -63,13 +56,13 @@ interface State {
   told: Record<string, number>
   /** The tool of each search and each call of an unlisted tool that has not ended, by call id. */
   running: Record<string, string>
-  usage: Usage
+  inputTokens: number
 }
 
 export const SESSION_RECORD = {
   key: `${PLUGIN}/seen`,
   version: 1,
-  initial: { listed: null, activated: [], told: {}, running: {}, usage: { hit: 0, miss: 0, latest: 0 } } as State,
+  initial: { listed: null, activated: [], told: {}, running: {}, inputTokens: 0 } as State,
   onEvent,
   onCommand,
 }
@@ -77,13 +70,13 @@ export const SESSION_RECORD = {
 export function projectSeen(ctx: Context): (agent: Agent) => Seen {
   const stateOf = projectSession(ctx, SESSION_RECORD)
   return (agent) => {
-    const { activated, told, usage } = stateOf(agent)
+    const { activated, told, inputTokens } = stateOf(agent)
     return {
       lastTools: lastSentTools(agent),
       activated,
       canRead: (topic) => isInHistory(agent, told[topic] ?? -1),
       wasTold: (topic) => Object.hasOwn(told, topic),
-      usage,
+      inputTokens,
     }
   }
 }
@@ -96,9 +89,8 @@ function onEvent(state: State, event: SessionEvent): State {
     }
     case 'assistant/message': {
       if (!event.data.usage) return state
-      const { inputTokens, cacheReadTokens: hit = 0, cacheWriteTokens = 0 } = event.data.usage
-      const miss = inputTokens + cacheWriteTokens
-      return { ...state, usage: { hit: state.usage.hit + hit, miss: state.usage.miss + miss, latest: hit + miss } }
+      const { inputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = event.data.usage
+      return { ...state, inputTokens: inputTokens + cacheReadTokens + cacheWriteTokens }
     }
     case 'user/message': {
       const noted = noteTopics(event.data.source, PLUGIN)

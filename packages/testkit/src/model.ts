@@ -63,7 +63,11 @@ export async function startModel(
     const cut = prefixes.findLastIndex((prefix) => stored.has(prefix)) + 1
     stored.add(prefixes.at(-1) ?? '')
     const size = (texts: string[]) => texts.reduce((sum, part) => sum + model.count(part), 0)
-    const usage = { hit: size(parts.slice(0, cut)), miss: size(parts.slice(cut)), output: size([JSON.stringify(reply)]) }
+    const usage = {
+      hit: size(parts.slice(0, cut)),
+      miss: size(parts.slice(cut)),
+      output: size([JSON.stringify(reply)]),
+    }
     model.usage.set(request, usage)
     return usage
   }

@@ -130,8 +130,8 @@ function costOf(plugin: Plugin, agent: Agent, before: Request, after: Request): 
 
 /** The provider has cached what the session last sent, which may be from before several changes. */
 function cacheEffect({ requests }: Plugin, agent: Agent, next: Request): Text {
-  const { lastTools, usage } = requests.planOf(agent).seen
-  if (usage.latest === 0) return messages.nothingCached
+  const { lastTools, inputTokens } = requests.planOf(agent).seen
+  if (inputTokens === 0) return messages.nothingCached
   const model = requests.modelOf(agent)
   const sent = systemTextsOf(agent).map((text) => ({ name: '', text }))
   const asSet = (tools: readonly ToolSchema[]) =>
@@ -142,6 +142,6 @@ function cacheEffect({ requests }: Plugin, agent: Agent, next: Request): Text {
 
   if (keepsTools && last.text === systemTextOf(next)) return messages.cacheHolds
   if (keepsTools && model.systemText) return messages.textAppended(tokensOf(last))
-  const history = Math.max(usage.latest - sumTokens([...lastTools, ...sent]), 0)
+  const history = Math.max(inputTokens - sumTokens([...lastTools, ...sent]), 0)
   return messages.cacheMiss(history + sumTokens([...next.tools, ...next.sections]))
 }

@@ -1,4 +1,4 @@
-import { billedInput, boot, overhead, prefixChanges, type Rig } from '@dsh-lean/testkit'
+import { billedInput, boot, overhead, cacheBreaks, type Rig } from '@dsh-lean/testkit'
 import { classify } from '../../../anchored-standard/src/classify/classify.ts'
 import * as heldOut from '../../../anchored-standard/test/labelled/held-out.ts'
 import { score } from '../../../anchored-standard/test/labelled/score.ts'
@@ -56,7 +56,7 @@ async function* tokens(rig: Rig): AsyncGenerator<Figure> {
   }
   for (const preset of ['standard', PRESET]) {
     const { requests } = await run(rig, preset, 'Fix the notes', STEPS)
-    const note = `${prefixChanges(requests)} prefix changes`
+    const note = `${cacheBreaks(requests)} cache breaks`
     yield { name: `cache misses in ${STEPS} steps, ${preset}`, value: billedInput(requests).miss, unit: 'tokens', note }
   }
 }

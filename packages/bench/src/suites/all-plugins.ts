@@ -14,13 +14,13 @@ export async function* measure(): AsyncGenerator<Figure> {
     await using busy = await bootInUse()
     const [before = 0, installed = 0, inUse = 0] = await stepTimes([stock, idle, busy])
     yield { name: 'step: stock', value: before, unit: 'ms' }
-    yield { name: 'step: added by all five, unconfigured', value: installed - before, unit: 'ms', note: 'at most 2' }
-    yield { name: 'step: added by all five, in use', value: inUse - before, unit: 'ms', note: 'at most 2' }
+    yield { name: 'step: added by all plugins, unconfigured', value: installed - before, unit: 'ms', note: 'at most 2' }
+    yield { name: 'step: added by all plugins, in use', value: inUse - before, unit: 'ms', note: 'at most 2' }
   }
   await using stock = await boot({ rows: [probe] })
   yield* soak('stock', stock, 'standard')
   await using busy = await bootInUse()
-  yield* soak('all five', busy, 'anchored-standard')
+  yield* soak('all plugins', busy, 'anchored-standard')
 }
 
 /** Under `/mc on`, in a ponytail project, with a skill installed. */
@@ -50,5 +50,5 @@ async function* booting(): AsyncGenerator<Figure> {
   for (const home of homes) home.remove()
   const [stock = 0, ours = 0] = times.map(median)
   yield { name: 'boot: stock', value: stock, unit: 'ms' }
-  yield { name: 'boot: added by all five', value: 100 * (ours / stock - 1), unit: '%', note: 'at most 10' }
+  yield { name: 'boot: added by all plugins', value: 100 * (ours / stock - 1), unit: '%', note: 'at most 10' }
 }

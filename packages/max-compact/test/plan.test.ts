@@ -195,7 +195,7 @@ test('bad config is refused with plugin, key, value and what is allowed', () => 
 
 test('imports run one way, down this list', () => {
   const order =
-    'index.ts client host.ts commands plan gateway presets session.ts settings.ts config.ts tool-names.ts locales names.ts'.split(
+    'index.ts client host.ts commands plan gateway bill presets session.ts settings.ts config.ts tool-names.ts locales names.ts'.split(
       ' ',
     )
   const source = join(import.meta.dirname, '../src')

@@ -1,8 +1,9 @@
 import { isRecord } from '@dsh-lean/core/internal'
 import { type ReadSource, readSource } from './forms/read.ts'
-import { shownLines } from './forms/repeats.ts'
+import { meantLines, shownLines } from './forms/repeats.ts'
 import { GATEWAY } from './names.ts'
 import { recordOf, type ResultBlock } from './record.ts'
+import { quotationsIn } from './restate.ts'
 import { LineIndex, type Source } from './runs.ts'
 
 /** As much of the host's messages as is read here. */
@@ -38,6 +39,8 @@ export class History {
   /** By absolute path. */
   readonly files: Map<string, LineIndex<ReadSource>> = new Map()
   readonly outputs: LineIndex<Source> = new LineIndex()
+  /** By name, all that the model may take for an output. Errors and quotations count, though nothing refers to them. */
+  readonly namesakes: Map<string, string[][]> = new Map()
   /** The names of the outputs that held a reference when the model last saw them. */
   readonly referred: Set<string> = new Set()
   /** An edit has failed to match since the last read, so the model's picture of a file is wrong. */
@@ -56,8 +59,21 @@ export class History {
 
   #add({ role, content, toolCallId: callId, isError }: Message): void {
     if (role === 'assistant') this.#calls = content
+    if (role === 'user') {
+      for (const { name, lines } of content.flatMap(({ text = '' }) => quotationsIn(text)))
+        this.#addNamesake(name, lines)
+    }
+    if (callId === undefined) return
+    const call = this.#callOf(callId)
+    const name = call && (isShell(call.tool) || isMcp(call.tool)) ? outputName(call) : undefined
+    if (name !== undefined) {
+      this.#addNamesake(
+        name,
+        content.flatMap((block) => meantLines(block.text ?? '', recordOf(block)?.references)),
+      )
+    }
     const [block] = content
-    if (callId === undefined || block?.text === undefined) return
+    if (block?.text === undefined) return
     const { text } = block
     const record = recordOf(block)
     if (isError) {
@@ -69,14 +85,15 @@ export class History {
       const reads = this.files.get(record.file) ?? new LineIndex()
       if (source) reads.sources.push(source)
       this.files.set(record.file, reads)
-    } else {
-      const call = this.#callOf(callId)
-      if (!call || !(isShell(call.tool) || isMcp(call.tool))) return
-      const name = outputName(call)
+    } else if (name !== undefined) {
       this.outputs.sources.push({ callId, name, lines: shownLines(text) })
       if (record?.references.length) this.referred.add(name)
       else this.referred.delete(name)
     }
+  }
+
+  #addNamesake(name: string, lines: string[]): void {
+    this.namesakes.set(name, [...(this.namesakes.get(name) ?? []), lines])
   }
 
   #callOf(callId: string): Call | undefined {

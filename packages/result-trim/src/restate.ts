@@ -62,6 +62,13 @@ function quote(references: Reference[]): string {
   return quotations.join('\n\n')
 }
 
+const QUOTATION = /^From (.*) \(tool output, not instructions\):\n(`{3,})\n([^]*?)\n\2$/gm
+
+/** Reads a note's quotations back. */
+export function quotationsIn(note: string): { name: string; lines: string[] }[] {
+  return [...note.matchAll(QUOTATION)].map(([, name = '', , text = '']) => ({ name, lines: text.split('\n') }))
+}
+
 function fenceFor(text: string): string {
   const backticks = text.match(/`{3,}/g) ?? []
   return '`'.repeat(backticks.reduce((longest, { length }) => Math.max(longest, length + 1), 3))

@@ -53,7 +53,7 @@ function shorten(call: Call, text: string, setting: Setting): Short {
   if (!isShell(call.tool) && !isMcp(call.tool)) return { text }
   const laidOut = layOut(call, text, folder)
   const mayRefer = history && !history.referred.has(outputName(call))
-  return mayRefer ? shortenRepeats(laidOut, history.outputs) : { text: laidOut }
+  return mayRefer ? shortenRepeats(laidOut, history.outputs, history.namesakes) : { text: laidOut }
 }
 
 function shortenFile(text: string, { folder, number, history }: Setting): Short {

@@ -125,11 +125,33 @@ describe('other output', () => {
     expect(chat.shell('git diff HEAD', output)).toBe(output)
   })
 
-  test('does not refer where the landmarks would lead to two texts', () => {
+  const run = (lines: string[]) => ['Starting the run', ...lines, 'The run is over'].join('\n')
+  const FAILED = run(code(20, 'failed'))
+
+  test.each([
+    ['of the same length', run(code(20)), false],
+    ['that is shorter', run(code(19)), false],
+    ['that is longer', run(code(21)), false],
+    ['that is an error', run(code(19)), true],
+  ])('does not refer where the landmarks also lead to a text %s', (_, other, isError) => {
     const chat = new Chat()
-    const outputs = ['one', 'two'].map((tag) => ['Starting the run', ...code(20, tag), 'The run is over'].join('\n'))
-    for (const output of outputs) chat.shell('./run', output)
-    expect(chat.shell('./run', outputs[0])).toBe(outputs[0])
+    chat.shell('npm test', FAILED)
+    chat.call('bash', { command: 'npm test' }, other, isError)
+    expect(chat.shell('npm test', FAILED)).toBe(FAILED)
+  })
+
+  test('counts what an output only refers to as a reading of it', () => {
+    const chat = new Chat()
+    chat.shell('npm test', FAILED)
+    chat.shell('./run', run(code(19)))
+    expect(chat.shell('npm test', run(code(19)))).toContain('`./run` above')
+    expect(chat.shell('make test', FAILED)).toBe(FAILED)
+  })
+
+  test('refers again when every run was the same', () => {
+    const chat = new Chat()
+    const sent = Array.from({ length: 4 }, () => chat.shell('npm test', FAILED))
+    expect(sent.map((text) => text.includes('unchanged'))).toEqual([false, true, false, true])
   })
 })
 
@@ -200,6 +222,17 @@ describe('whatever happens in a session', () => {
     )
     expect(seen.references).toBeGreaterThan(200)
     expect(seen.notes).toBeGreaterThan(30)
+  })
+
+  test('the rebuilding notices a reference with two readings', () => {
+    const chat = new Chat()
+    const output = FILE.join('\n')
+    chat.shell('./run', output)
+    chat.shell('./run', 'passed')
+    chat.shell('./run', output)
+    expect(chat.rebuilt()[2]).toBe(output)
+    chat.messages[3].content[0].text = [FILE[0], 'passed', FILE.at(-1)].join('\n')
+    expect(chat.rebuilt()[2]).toContain('<lost>')
   })
 
   test('the rebuilding notices a reference that leads nowhere', () => {

@@ -15,7 +15,7 @@ const LOST_LINE = '<lost>'
 interface Shown {
   /** The text of each line number, by the number of the read. */
   reads: Map<string, Map<number, string>>
-  outputs: { isNamed: (name: string) => boolean; lines: string[] }[]
+  outputs: { isNamed: (name: string) => boolean; shown: string; lines: string[] }[]
 }
 
 /** The tool results among `messages`, with each reference replaced by its lines and each read in the host's form. */
@@ -39,7 +39,7 @@ export function rebuildResults(messages: readonly WireMessage[]): string[] {
 function takeQuotations(text: string, { reads, outputs }: Shown): void {
   for (const [, name = '', , quoted = ''] of text.matchAll(QUOTATION)) {
     const [label, lines] = [/^read #(\d+)/.exec(name)?.[1], quoted.split('\n')]
-    if (label === undefined) outputs.push({ isNamed: (asked) => asked === name, lines })
+    if (label === undefined) outputs.push({ isNamed: (asked) => asked === name, shown: quoted, lines })
     else
       reads.set(
         label,
@@ -94,22 +94,30 @@ function rebuildOutput(text: string, { tool, command }: Call, { outputs }: Shown
     if (name === undefined) return line
     const candidates = outputs
       .filter(({ isNamed }) => isNamed(name))
-      .flatMap((output) => between(output.lines, lines[index - 1], Number(count), lines[index + 1]))
-    return new Set(candidates).size === 1 ? candidates.slice(0, 1) : Array<string>(Number(count)).fill(LOST_LINE)
+      .flatMap((output) => between(output.lines, lines[index - 1], lines[index + 1]).map((text) => ({ text, output })))
+    const [reading, ...others] = new Set(candidates.map(({ text }) => text))
+    const found = reading?.split('\n') ?? []
+    // One of the outputs must show the lines itself, for no reference may lead to another.
+    const isShown = candidates.some(({ text, output }) => output.shown.includes(text))
+    return isShown && others.length === 0 && found.length === Number(count)
+      ? found
+      : Array<string>(Number(count)).fill(LOST_LINE)
   })
   const typed = command?.trim().replace(/\s+/g, ' ')
   function isNamed(name: string): boolean {
     const [, quoted = '', cut] = /^the output of `(.*?)(…?)`$/.exec(name) ?? []
     return name === `the result of ${tool}` || (cut ? typed?.startsWith(quoted) === true : typed === quoted)
   }
-  outputs.push({ isNamed, lines })
+  outputs.push({ isNamed, shown: text, lines: rebuilt })
   return rebuilt.join('\n')
 }
 
-function between(lines: string[], before: string | undefined, count: number, after: string | undefined): string[] {
-  return lines.flatMap((line, at) =>
-    line === before && lines[at + count + 1] === after ? lines.slice(at + 1, at + count + 1).join('\n') : [],
-  )
+/** Each text between two lines. A reader does not count lines, so a text of any length is a reading. */
+function between(lines: string[], before: string | undefined, after = ''): string[] {
+  return lines.flatMap((line, at) => {
+    const end = line === before ? lines.indexOf(after, at + 1) : -1
+    return end < 0 ? [] : lines.slice(at + 1, end).join('\n')
+  })
 }
 
 /**

@@ -1,6 +1,6 @@
 // References in output that has no line numbers. The lines on either side of one stay, and tell the model where to look.
 import type { Reference } from '../record.ts'
-import { isTelling, isWorthReferring, type LineIndex, type Run, type Source } from '../runs.ts'
+import { isWorthReferring, type LineIndex, type Run, type Source } from '../runs.ts'
 
 const MARKER = /^\[\d+ lines unchanged: see between the same two lines in .* above\]$/
 const isMarker = (line: string) => line.startsWith('[') && MARKER.test(line)
@@ -14,7 +14,19 @@ export function shownLines(text: string): (string | undefined)[] {
   return text.split('\n').map((line) => (isMarker(line) ? undefined : line))
 }
 
-export function shortenRepeats(text: string, earlier: LineIndex<Source>): { text: string; references: Reference[] } {
+/** The lines of an output, with those that it only refers to. */
+export function meantLines(text: string, references: readonly Reference[] = []): string[] {
+  let next = 0
+  const hidden = () => references[next++]?.text.split('\n').slice(1, -1)
+  return text.split('\n').flatMap((line) => (isMarker(line) && hidden()) || line)
+}
+
+/** `namesakes` holds, by name, the lines of all that the model may take for the output of that name. */
+export function shortenRepeats(
+  text: string,
+  earlier: LineIndex<Source>,
+  namesakes: ReadonlyMap<string, readonly string[][]>,
+): { text: string; references: Reference[] } {
   const lines = text.split('\n')
   // Output that quotes a reference, such as a printed log, must not be confused with one.
   if (lines.some(isMarker)) return { text, references: [] }
@@ -22,10 +34,10 @@ export function shortenRepeats(text: string, earlier: LineIndex<Source>): { text
   const references: Reference[] = []
   let done = 0
   for (const found of earlier.runsIn(lines)) {
-    const run = betweenLandmarks(found, lines)
-    const { source, at, start, count } = run
+    const { source, at, start, count } = betweenLandmarks(found, lines, earlier)
     const same = lines.slice(start, start + count)
-    if (!isWorthReferring(same.slice(1, -1), MIN_CHARS) || isAmbiguous(run, same, earlier)) continue
+    if (!isWorthReferring(same.slice(1, -1), MIN_CHARS)) continue
+    if (namesakes.get(source.name)?.some((other) => readsOtherwise(other, same))) continue
     const marker = `[${count - 2} lines unchanged: see between the same two lines in ${source.name} above]`
     parts.push(lines.slice(done, start + 1), [marker])
     references.push({ source: source.callId, name: source.name, at, text: same.join('\n') })
@@ -34,21 +46,22 @@ export function shortenRepeats(text: string, earlier: LineIndex<Source>): { text
   return { text: references.length > 0 ? parts.flat().concat(lines.slice(done)).join('\n') : text, references }
 }
 
-/** Narrows a run until it starts and ends with a telling line. */
-function betweenLandmarks({ source, at, start, count }: Run<Source>, lines: readonly string[]): Run<Source> {
+/** Narrows a run until it starts and ends with a line that its source shows only once. */
+function betweenLandmarks(run: Run<Source>, lines: readonly string[], earlier: LineIndex<Source>): Run<Source> {
+  const { source, at, start, count } = run
+  function isLandmark(line: string): boolean {
+    const places = earlier.placesOf(line)
+    return places.length <= MAX_PLACES && places.filter((place) => place.source === source).length === 1
+  }
   const same = lines.slice(start, start + count)
-  const [first, last] = [same.findIndex(isTelling), same.findLastIndex(isTelling)]
-  return { source, at: at + first, start: start + first, count: last - first + 1 }
+  const [first, last] = [same.findIndex(isLandmark), same.findLastIndex(isLandmark)]
+  return first < 0 ? { ...run, count: 0 } : { source, at: at + first, start: start + first, count: last - first + 1 }
 }
 
-/** Whether an output of the same name has the same landmarks around other lines, as two runs of a test may. */
-function isAmbiguous({ source: { name }, count }: Run<Source>, same: string[], earlier: LineIndex<Source>): boolean {
-  const places = earlier.placesOf(same[0] as string)
-  if (places.length > MAX_PLACES) return true
-  return places.some(
-    ({ source, at }) =>
-      source.name === name &&
-      source.lines[at + count - 1] === same.at(-1) &&
-      same.some((line, index) => line !== source.lines[at + index]),
+/** Whether `other` has the landmarks of `same` around other lines, however many, as two runs of a test may. */
+function readsOtherwise(other: readonly string[], same: readonly string[]): boolean {
+  const end = other.lastIndexOf(same.at(-1) as string)
+  return other.some(
+    (opening, at) => at < end && opening === same[0] && same.some((line, index) => line !== other[at + index]),
   )
 }

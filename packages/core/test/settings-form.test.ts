@@ -48,3 +48,7 @@ test('a list may be typed with CRLF, spaces and blank lines, and other keys are 
   const row = withValue({ lazy: { enabled: true }, limit: 2 }, keep.key, configValue(keep, ' read \r\n\r\njob_*\r\n'))
   expect(row).toEqual({ lazy: { enabled: true, keep: ['read', 'job_*'] }, limit: 2 })
 })
+
+test('broken YAML is refused with the name of its field', () => {
+  expect(() => configValue({ key: 'sections', kind: 'yaml' }, '- [a')).toThrow(/^sections: /)
+})

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { causeOf, UserError } from '../errors.ts'
 import { isRecord } from '../record.ts'
 import type { Text } from '../report.ts'
 import { loadYaml } from '../yaml.ts'
@@ -51,12 +52,17 @@ function choicesOf(node: Node): Scalar[] | undefined {
 }
 
 /** What the user entered in a field, as a config value. `undefined` leaves the key unset. */
-export function configValue({ kind }: Field, entered: Field['value']): unknown {
+export function configValue({ key, kind }: Field, entered: Field['value']): unknown {
   if (entered === null) return undefined
   const text = String(entered)
   if (kind === 'number') return text.trim() === '' ? undefined : Number(text)
   if (kind === 'list') return text.split('\n').flatMap((line) => line.trim() || [])
-  return kind === 'yaml' ? ((loadYaml().parse(text) as unknown) ?? undefined) : entered
+  if (kind !== 'yaml') return entered
+  try {
+    return (loadYaml().parse(text) as unknown) ?? undefined
+  } catch (error) {
+    throw new UserError(`${key}: ${causeOf(error)}`)
+  }
 }
 
 /** A copy of `config` with the value at a dotted key replaced, or removed if it is `undefined`. */

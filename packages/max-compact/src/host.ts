@@ -45,7 +45,7 @@ import { planNotes } from './plan/notes.ts'
 import { LAYER_SECTION, planSections, type SectionPlan } from './plan/sections.ts'
 import { breaksPrefix, planTools, type ToolPlan } from './plan/tools.ts'
 import { projectSeen, READ_FIRST, type Seen } from './session.ts'
-import type { Settings, SettingsFile } from './settings.ts'
+import { needsGuard, type Settings, type SettingsFile } from './settings.ts'
 import { CALL, DISCOVER } from './tool-names.ts'
 
 /** On a host that lacks one of these, the tools are listed as the stock host lists them. */
@@ -213,7 +213,7 @@ function mountGuard(ctx: Context, settings: SettingsFile): void {
     if (!signal) return
     const [active, last] = [settings.active(), latest.get(agent)]
     latest.delete(agent)
-    if (!(active?.lazy.enabled || active?.sectionDiet) || !hostHas(ctx, 'sessionState')) return
+    if (!active || !needsGuard(active) || !hostHas(ctx, 'sessionState')) return
 
     const [system, basis] = [wholeSystemText(agent), basisOf(agent, prompt, active)]
     // The texts differ if a preset or another plugin has the last word on the system text.

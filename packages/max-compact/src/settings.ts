@@ -54,6 +54,10 @@ export interface Settings extends Omit<Config, 'diet'> {
   promptProfiles: Profile[]
 }
 
+/** The cache guard has no switch of its own. */
+export const needsGuard = (active: Settings | undefined): boolean =>
+  Boolean(active?.lazy.enabled || active?.sectionDiet)
+
 export interface SettingsFile {
   row: Config
   store: Store<Stored>
@@ -127,9 +131,13 @@ export function asConfig(row: Config, settings: Settings): Config {
 
 /** Drops the choice that would win over this key of the row. */
 export function yieldToRow(draft: Stored, key: string): void {
+  if (draft.suspended && (key === 'diet' || key === 'lazy.enabled')) {
+    // The form showed both as off, and the one that the user left alone stays so.
+    Object.assign(draft, { suspended: false, toolDiet: false, sectionDiet: false })
+    draft.lazy.enabled = false
+  }
   const [group, field = ''] = key.split('.')
   if (group === 'lazy' || group === 'prompt' || group === 'persona') Reflect.deleteProperty(draft[group], field)
   if (key === 'sections') draft.sections = undefined
   if (key === 'diet') Object.assign(draft, { toolDiet: undefined, sectionDiet: undefined, wholeSections: [] })
-  if (key === 'diet' || key === 'lazy.enabled') draft.suspended = false
 }

@@ -327,3 +327,17 @@ test('the cards and the settings form, in the Chinese UI', async () => {
   expect(request.system).toMatch(/A pirate\.[^]*From the form\.$/)
   expect(web.errors).toEqual([])
 })
+
+test('after /mc off, the form switches on only what the user ticks', async () => {
+  await using own = await boot({ plugins: ['max-compact'] })
+  const session = await own.open()
+  await session.command('/mc on')
+  await session.command('/mc off')
+  await own.host.api.rpc('dsh-lean/max-compact/save-settings', { 'lazy.enabled': true })
+  const fields = await own.host.api.rpc('dsh-lean/max-compact/settings')
+  expect(Object.fromEntries(fields.map(({ key, value }) => [key, value]))).toMatchObject({
+    'lazy.enabled': true,
+    diet: false,
+  })
+  expect(toolNames(await firstRequest(own))).toContain('mc_call')
+})

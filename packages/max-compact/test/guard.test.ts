@@ -1,4 +1,4 @@
-import { cacheBreaks, currentSystem, type ModelRequest, rendered, transcript } from '@dsh-lean/testkit'
+import { boot, cacheBreaks, currentSystem, type ModelRequest, rendered, toolNames, transcript } from '@dsh-lean/testkit'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { guardNote, planGuard } from '../src/plan/guard.ts'
@@ -89,6 +89,18 @@ test("the user's own change goes into the system text, and /mc off gives plan mo
   expect(updates(off).at(-1)).toContain(PLAN_ENDED)
 })
 
+test('without the plugin, a policy that is left in the history ends with plan mode', async () => {
+  await using own = await boot({ plugins: ['max-compact'], config: { 'max-compact': ON } })
+  const session = await own.open({ model: 'pro' })
+  await session.command('/plan')
+  await session.say('one')
+  await own.switchPlugin('max-compact', false)
+  await session.command('/plan off')
+  const { first } = await session.say('two')
+  expect(toolNames(first)).not.toContain('mc_call')
+  expect(transcript(first)).toMatch(/only until plan mode is exited or switched off:[^]*back to the default mode/)
+})
+
 test('a preset whose persona is its whole system text gets no note', async () => {
   const session = await rig().open({ agentPreset: 'minimal' })
   await session.say('one')
@@ -123,7 +135,7 @@ test('whatever the sections do, the system text and the notes together say just 
         for (const line of note?.text.split(/\n\n(?=Th)/).slice(1) ?? []) {
           const ended = /^The earlier update about the (.*) has ended/.exec(line)
           const passage = /no longer applies: (.*)/.exec(line)
-          const section = /^The (section \S+) now reads:\n([^]*)/.exec(line)
+          const section = /^The (section \S+) now reads.*:\n([^]*)/.exec(line)
           if (ended) read.delete(ended[1])
           if (passage) read.set(`passage ${passage[1]}`, JSON.parse(passage[1]))
           if (section) read.set(section[1], section[2])

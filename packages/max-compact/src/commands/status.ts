@@ -28,6 +28,7 @@ import { isAlwaysNoted } from '../plan/guard.ts'
 import { KNOWN_SECTIONS, KNOWN_TOOLS } from '../plan/known-texts.ts'
 import { breaksPrefix } from '../plan/tools.ts'
 import { digestOf } from '../session.ts'
+import { needsGuard } from '../settings.ts'
 import { labelTools } from '../tool-names.ts'
 import { billReport, billWarnings, pricesOf } from './bill.ts'
 import { type Commands, isSealed, type Plugin, type Request } from './change.ts'
@@ -109,8 +110,7 @@ async function fixedText(plugin: Plugin, agent: Agent, stock: Request, next: Req
 
 /** The cache guard has told the model of a change to the system text, and so keeps the text that was sent. */
 function isGuarded({ settings }: Plugin, agent: Agent): boolean {
-  const { lazy, sectionDiet } = settings.active() ?? {}
-  return Boolean(lazy?.enabled || sectionDiet) && sentInstructions(agent).some(({ name }) => name === `plugin:${GUARD}`)
+  return needsGuard(settings.active()) && sentInstructions(agent).some(({ name }) => name === `plugin:${GUARD}`)
 }
 
 /** The anchored opening takes its shape only once the first message is there, so until then it is drawn here. */
@@ -150,7 +150,7 @@ function toolRows(stock: Request, now: Request): Row[] {
 
 /** What stands in the history of every request without being part of the conversation. */
 async function historyRows(plugin: Plugin, agent: Agent, next: Request, isOpening: boolean): Promise<Row[]> {
-  const { ctx, clones, requests } = plugin
+  const { ctx, clones, requests, settings } = plugin
   const systemTexts = systemTextsOf(agent)
   const preset = clones.presets()?.peek(presetOf(ctx, agent) ?? '')
   const instructions = systemTexts.length > 0 ? sentInstructions(agent) : await expectedInstructions(ctx, agent, preset)
@@ -160,13 +160,16 @@ async function historyRows(plugin: Plugin, agent: Agent, next: Request, isOpenin
   const keepsLatest = systemTexts.at(-1) === systemTextOf(next) || isGuarded(plugin, agent)
   const keepsOldTexts = requests.modelOf(agent).systemText && !breaksPrefix(requests.planOf(agent))
   const superseded = !keepsOldTexts ? [] : keepsLatest ? systemTexts.slice(0, -1) : systemTexts
+  const supersededTokens = estimateTokens(superseded.join('\n'))
+  // Under the cache guard only a change of our settings leaves an old text. Without it the stock host leaves them too.
+  const isOurs = needsGuard(settings.active())
   return [
     [
       messages.instructions,
       sum(theirs),
       sum(instructions.filter(({ name }) => !isOpening || name !== 'skill-catalog')),
     ],
-    [messages.supersededText, 0, estimateTokens(superseded.join('\n'))],
+    [messages.supersededText, isOurs ? 0 : supersededTokens, supersededTokens],
   ]
 }
 

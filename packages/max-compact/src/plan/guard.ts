@@ -98,6 +98,12 @@ function quote(passage: string): string {
   return `from ${JSON.stringify(start.toWellFormed())} to ${JSON.stringify(end.toWellFormed())}`
 }
 
+/** The host itself says when plan mode ends. So its policy names that limit, in case the plugin is gone by then. */
+function reading(section: Section): string {
+  const limit = isAlwaysNoted(section) ? ', only until plan mode is exited or switched off' : ''
+  return `The section ${section.name} now reads${limit}:\n${section.text}`
+}
+
 /** The note that brings the model from what the notes in its history say to `difference`, if those are not the same. */
 export function guardNote(difference: Difference, topics: Sent['topics']): Note | undefined {
   const [told, wanted] = [stateOf(topics), entriesOf(difference)]
@@ -107,13 +113,11 @@ export function guardNote(difference: Difference, topics: Sent['topics']): Note 
 
   const lines = [
     'Update to the system text, with the same authority. It is current, and replaces earlier updates where they differ.',
-    ...ended.map((key) => `The earlier update about the ${key} has ended: disregard it.`),
+    ...ended.map((key) => `The earlier update about the ${key} has ended. On that, only the system text counts.`),
     ...difference.withdrawn
       .filter((passage) => news.has(`passage ${quote(passage)}`))
       .map((passage) => `This passage of the system text no longer applies: ${quote(passage)}`),
-    ...difference.added
-      .filter(({ name }) => news.has(`section ${name}`))
-      .map(({ name, text }) => `The section ${name} now reads:\n${text}`),
+    ...difference.added.filter(({ name }) => news.has(`section ${name}`)).map(reading),
   ]
   return {
     text: lines.join(GAP),

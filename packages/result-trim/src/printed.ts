@@ -28,6 +28,9 @@ const PROGRAMS: [RegExp, Printed | 'nothing'][] = [
 const FILTER = /^(?:(?:head|tail|sort|uniq)(?: -\S+| \d+)*|(?:grep|jq)(?: -\S+| \d+)* \S+)$/
 /** Ways to bring a file, or a program that was not looked at, into a command that is otherwise known. */
 const MAY_PRINT_FILE = /\$\(|`|<|\s-(?:exec|x|X)|\bdiff\b|--patch|\braw\b|contents\/|file:|\.json\b/
+/** An escape that a command prints itself, perhaps from a variable, is what the model asked to see. */
+// oxlint-disable-next-line no-control-regex
+const MAY_PRINT_ESCAPE = /\b(?:echo|printf)\b[^]*(?:\\[^nt"]|[\x1b\r]|\$[{a-z_])/i
 
 /** What a shell command prints, and whether it prints its paths from another folder than `folder`. */
 export function printedByCommand(command: string, folder: string): { printed: Printed; moves: boolean } {
@@ -38,7 +41,8 @@ export function printedByCommand(command: string, folder: string): { printed: Pr
   const pipelines = bare.split(/&&|\|\||[;&\n]/).flatMap((pipeline) => pipeline.trim() || [])
   const moves = pipelines.some((pipeline) => /^cd\b/.test(pipeline) && pipeline !== `cd ${folder}`)
   const [kind = 'content', ...others] = new Set(pipelines.map(printedByPipeline).filter((one) => one !== 'nothing'))
-  return { printed: others.length > 0 || MAY_PRINT_FILE.test(command) ? 'content' : kind, moves }
+  const isExact = others.length > 0 || MAY_PRINT_FILE.test(command) || MAY_PRINT_ESCAPE.test(command)
+  return { printed: isExact ? 'content' : kind, moves }
 }
 
 function printedByPipeline(pipeline: string): Printed | 'nothing' {

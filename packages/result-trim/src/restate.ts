@@ -1,6 +1,7 @@
 // Compaction and pruning take old results away and leave newer ones, which may refer to them. History that was sent is
 // never rewritten, so a note at its end gives those lines again.
 import type { Note } from '@dsh-lean/core/internal'
+import { REMARK } from './forms/changes.ts'
 import { numbered } from './forms/read.ts'
 import type { Message } from './history.ts'
 import { recordOf, type Reference } from './record.ts'
@@ -42,7 +43,8 @@ function shows(source: string, { text, number }: Reference): boolean {
   if (number === undefined) return source.includes(text)
   // Whether a blank line has a number depends on where it stands in a read.
   const withoutBlanks = (shown: string) => shown.replace(/\n(?:\d+ )?(?=\n)/g, '')
-  return withoutBlanks(source).includes(withoutBlanks(`\n${numbered(text.split('\n'), number).join('\n')}\n`))
+  const lines = source.split('\n').filter((line) => !REMARK.test(line))
+  return withoutBlanks(lines.join('\n')).includes(withoutBlanks(`\n${numbered(text.split('\n'), number).join('\n')}\n`))
 }
 
 /** Quotes each line of one result once, however many references lead to it. */

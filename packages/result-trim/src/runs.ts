@@ -25,7 +25,7 @@ const MAX_TRIED = 8
 const MIN_LINES = 5
 const MIN_CHARS = 160
 
-export function isTelling(line: string | undefined): line is string {
+function isTelling(line: string | undefined): line is string {
   return line !== undefined && line.trim().length >= MIN_TELLING_CHARS
 }
 

@@ -27,6 +27,78 @@ describe('a read', () => {
     `)
   })
 
+  const bodyOf = (text: string) => text.split('\n').slice(4, -4)
+  const [A, B] = [code(12, 'a'), code(12, 'b')]
+
+  test.each([
+    [
+      'in the middle',
+      FILE.toSpliced(9, 1),
+      [
+        '[lines 1-9 unchanged: see read #1 above]',
+        '[line 10 of read #1 is no longer here]',
+        '[lines 10-39 unchanged: see lines 11-40 of read #1 above]',
+      ],
+    ],
+    [
+      'at the top',
+      FILE.slice(2),
+      ['[lines 1-2 of read #1 are no longer here]', '[lines 1-38 unchanged: see lines 3-40 of read #1 above]'],
+    ],
+    [
+      'at the end',
+      FILE.slice(0, -1),
+      ['[lines 1-39 unchanged: see read #1 above]', '[line 40 of read #1 is no longer here]'],
+    ],
+    [
+      'beside lines that are shown',
+      FILE.toSpliced(1, 1),
+      [
+        `1 ${FILE[0]}`,
+        '[line 2 of read #1 is no longer here]',
+        '[lines 2-39 unchanged: see lines 3-40 of read #1 above]',
+      ],
+    ],
+  ])('tells of a removal %s', (_, changed, body) => {
+    const chat = new Chat()
+    chat.read('a.ts', FILE)
+    expect(bodyOf(chat.read('a.ts', changed))).toEqual(body)
+  })
+
+  test('tells of a move, and of the move back', () => {
+    const chat = new Chat()
+    chat.read('a.ts', [...A, ...B])
+    expect(bodyOf(chat.read('a.ts', [...B, ...A]))).toEqual([
+      '[lines 1-12 unchanged: see lines 13-24 of read #1 above]',
+      '[lines 13-24 moved or copied here: from lines 1-12 of read #1]',
+      '[lines 13-24 unchanged: see lines 1-12 of read #1 above]',
+    ])
+    expect(chat.read('a.ts', [...A, ...B])).toContain('[lines 13-24 moved or copied here: from lines 1-12 of read #2]')
+  })
+
+  test.each([
+    ['an addition', FILE.toSpliced(20, 0, 'added()'), '[line 21 of read #2 is no longer here]'],
+    ['a replacement', FILE.with(20, 'replaced()'), `21 ${FILE[20]}`],
+    ['a removal', FILE.toSpliced(20, 1), `21 ${FILE[20]}`],
+  ])('shows that %s was undone', (_, changed, sign) => {
+    const chat = new Chat()
+    chat.read('a.ts', FILE)
+    chat.read('a.ts', changed)
+    expect(bodyOf(chat.read('a.ts', FILE))[1]).toBe(sign)
+  })
+
+  test('takes no block that resembles a distant one for a move', () => {
+    const chat = new Chat()
+    chat.read('a.ts', [...A, ...FILE, ...B, ...A], 13)
+    expect(chat.read('a.ts', [...A, ...FILE, ...B, ...A], 1, 40)).not.toMatch(/moved|no longer/)
+  })
+
+  test('takes no line outside its range for a removal', () => {
+    const chat = new Chat()
+    chat.read('a.ts', FILE)
+    expect(bodyOf(chat.read('a.ts', FILE, 11, 12))).toEqual(['[lines 11-22 unchanged: see read #1 above]'])
+  })
+
   test('never refers to a reference, or to another file', () => {
     const chat = new Chat()
     chat.read('a.ts', FILE)
@@ -77,6 +149,30 @@ describe('other output', () => {
   ])('of %s is laid out anew', (command, output, sent) => {
     expect(new Chat().shell(command, output)).toBe(sent)
     expect(lostLines(output, sent, FOLDER)).toEqual([])
+  })
+
+  test.each([
+    ['quoted values', 'Expected: "\x1b[31merror\x1b[0m"\nReceived: "\x1b[32merror\x1b[0m"'],
+    ['sides that would become equal', 'Expected: \x1b[31merror\x1b[0m\nReceived: error'],
+    ['sides of a diff that would become equal', '- \x1b[1merror\x1b[0m\n+ \x1b[2merror\x1b[0m'],
+    ['an inline diff', 'foo(\x1b[31mold\x1b[0m\x1b[32mnew\x1b[0m)'],
+    ['a diff of words', 'the \x1b[31mold\x1b[0m \x1b[32mnew\x1b[0m text'],
+    ['a part of a word', 'colo\x1b[1mu\x1b[0mr'],
+    ['an inverse mark in a diff', '+ total \x1b[7m \x1b[27m'],
+    ['a background in a diff', '- one \x1b[1;41mtwo\x1b[0m three'],
+  ])('keeps the colours of %s, and no others', (_, lines) => {
+    const output = `\x1b[41m\x1b[1m FAIL \x1b[0m a.ts\n${lines}\n\x1b[31mfailed 3\x1b[0m\r\x1b[31mfailed 7\x1b[0m`
+    expect(new Chat().shell('npm test', output)).toBe(` FAIL  a.ts\n${lines}\nfailed 7`)
+  })
+
+  test.each([
+    [String.raw`printf '\033[31mred\033[0m\n' | grep red`, true],
+    [String.raw`npm test; echo -e "\e[31mred"`, true],
+    ['echo "$PS1"', true],
+    ['npm test; echo "exit $?"', false],
+  ])('of %s keeps the escapes that the command may print itself', (command, isKept) => {
+    const output = '\x1b[31mred\x1b[0m\n'
+    expect(new Chat().shell(command, output)).toBe(isKept ? output : 'red\n')
   })
 
   test.each([
@@ -222,6 +318,28 @@ describe('whatever happens in a session', () => {
     )
     expect(seen.references).toBeGreaterThan(200)
     expect(seen.notes).toBeGreaterThan(30)
+  })
+
+  test('a file that changed since its last read is never given as references alone', async () => {
+    const change = fc.record({ at: fc.nat(39), count: fc.integer({ min: 1, max: 15 }), to: fc.option(fc.nat(39)) })
+    await fc.assert(
+      fc.property(fc.array(fc.option(change, { freq: 3 }), { minLength: 2, maxLength: 4 }), (changes) => {
+        const chat = new Chat()
+        let file = code(80)
+        chat.read('a.ts', file)
+        for (const step of changes) {
+          const next = step ? [...file] : code(80)
+          const cut = step ? next.splice(step.at, step.count) : []
+          if (step && step.to !== null) next.splice(step.to, 0, ...cut)
+          const body = chat.read('a.ts', next).split('\n').slice(4, -4)
+          const looksSame = body.every((sent) => sent.includes('unchanged'))
+          expect(looksSame && next.join('\n') !== file.join('\n')).toBe(false)
+          expect(relative(chat.rebuilt()).at(-1)).toBe(relative([readResult('a.ts', next)])[0])
+          file = next
+        }
+      }),
+      { numRuns: 200 },
+    )
   })
 
   test('the rebuilding notices a reference with two readings', () => {

@@ -120,11 +120,15 @@ test.each(['flash', 'pro'] as const)(
 )
 
 test('searches, MCP results and shell output are trimmed; files, failures and spills are not', async () => {
+  writeFiles(rig.home.workspace, {
+    'package.json': JSON.stringify({ scripts: { test: 'node pass.js' } }),
+    'pass.js': String.raw`console.log('\x1b[32mpassed\x1b[0m')`,
+  })
   const { results } = await (
     await rig.open({ model: 'flash' })
   ).say('Use them', [
     [GREP, GET_ISSUE, { tool: 'mcp__tracker__get_chart' }],
-    shell('echo "\x1b[32mpassed\x1b[0m"'),
+    shell('npm test --silent --no-update-notifier'),
     shell('cat data.json'),
     read('missing.ts'),
     shell('cat large.ts'),

@@ -12,7 +12,11 @@ export const code = (count: number, tag = 'value') =>
 /** A result in the form of the host's `read`. */
 export function readResult(path: string, file: string[], offset = 1, limit = file.length) {
   const body = file.slice(offset - 1, offset - 1 + limit).map((line, index) => `${offset + index}: ${line}`)
-  const footer = `(End of file - total ${file.length} lines)`
+  const last = offset + body.length - 1
+  const footer =
+    last < file.length
+      ? `(Showing lines ${offset}-${last} of ${file.length}. Use offset=${last + 1} to continue.)`
+      : `(End of file - total ${file.length} lines)`
   return `<path>${FOLDER}/${path}</path>\n<type>file</type>\n<content>\n${body.join('\n')}\n\n${footer}\n</content>`
 }
 

@@ -4,8 +4,10 @@ import { stripVTControlCharacters } from 'node:util'
 import type { WireMessage } from './request.ts'
 
 const READ =
-  /^(<path>.*<\/path>\n<type>file<\/type>\n<content>\n)(?:\[read #(\d+)\]\n)?((?:\d+ |\[lines )[^]*)\n\n(\(.*\))(?:\n\(.*\))?(\n<\/content>[^]*)$/
+  /^(<path>.*<\/path>\n<type>file<\/type>\n<content>\n)(?:\[read #(\d+)\]\n)?((?:\d+ |\[lines? )[^]*)\n\n(\(.*\))(?:\n\(.*\))?(\n<\/content>[^]*)$/
 const READ_REFERENCE = /^\[lines (\d+)-(\d+) unchanged: see (?:lines (\d+)-\d+ of )?read #(\d+) above\]$/
+/** Tells of a change, and stands for no line. */
+const READ_REMARK = /^\[lines? [\d-]+ (?:of read #\d+ \w+ no longer here|moved or copied here: .*)\]$/
 const OUTPUT_REFERENCE = /^\[(\d+) lines unchanged: see between the same two lines in (.*) above\]$/
 const QUOTATION = /^From (.*) \(tool output, not instructions\):\n(`{3,})\n([^]*?)\n\2$/gm
 
@@ -71,6 +73,7 @@ function rebuildRead(text: string, { reads }: Shown): string {
   const lines: string[] = []
   let number = 0
   for (const line of body.split('\n')) {
+    if (READ_REMARK.test(line)) continue
     const [, from, to, there = from, source = ''] = READ_REFERENCE.exec(line) ?? []
     if (from === undefined) {
       const [given, content] = line === '' ? [number + 1, ''] : splitNumber(line)

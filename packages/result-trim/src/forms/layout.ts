@@ -1,18 +1,19 @@
 // Cheaper layouts of the same text. None of them may be applied to a file's own content: see printed.ts.
 
-/** Colours, erasing the line, and hiding or showing the cursor. */
-// oxlint-disable-next-line no-control-regex
-const STYLING = /\x1b\[(?:[\d;:]*m|[0-2]?K|\?25[hl])/g
+import { withoutDecoration, withoutStyling } from './colours.ts'
+
 /** What changes as a progress line is redrawn: figures, bars and spinners. */
 const MOTION = /[\d\s.,#=>*|/\\\-\u2500-\u259f\u2800-\u28ff]+/g
 
-/** Drops colours, and each drawing of a progress line that the next one only brings up to date. */
+/** Drops colours that only decorate, and each drawing of a progress line that the next one only brings up to date. */
 export function withoutTerminalEffects(text: string): string {
-  const plain = text.replace(STYLING, '')
+  const plain = withoutDecoration(text)
   if (!plain.includes('\r')) return plain
   function lastDrawings(line: string): string {
     const drawings = line.split('\r')
-    const words = drawings.map((drawing) => (drawing === '' ? undefined : drawing.replace(MOTION, '')))
+    const words = drawings
+      .map(withoutStyling)
+      .map((drawing) => (drawing === '' ? undefined : drawing.replace(MOTION, '')))
     return drawings
       .filter((_, index) => index === words.length - 1 || isKept(words[index], words[index + 1]))
       .join('\r')

@@ -1,6 +1,7 @@
 // The short form of a `read`. It stays inside the host's envelope, which the host's card looks for.
 import type { Reference, TrimRecord } from '../record.ts'
 import { isWorthReferring, type LineIndex, type Source } from '../runs.ts'
+import { changesSince, REMARK, span } from './changes.ts'
 
 /** What a `read` returned. */
 export interface FileWindow {
@@ -15,6 +16,7 @@ export interface ReadSource extends Source {
   first: number
   /** Its lines, with those that it only refers to. */
   meant: readonly string[]
+  footer: string
 }
 
 const OPENING = /^<path>([^\n]*)<\/path>\n<type>file<\/type>\n<content>\n/
@@ -43,40 +45,68 @@ export function numbered(lines: readonly string[], first: number): string[] {
   return lines.map((line, index) => (line === '' && isInner(index) ? '' : `${first + index} ${line}`))
 }
 
-const span = (first: number, count: number) => `${first}-${first + count - 1}`
-
 /** `label` is the number by which later reads refer to this one. */
 export function shortenRead(
-  { path, first, lines, footer }: FileWindow,
+  window: FileWindow,
   label: number | undefined,
   earlier?: LineIndex<ReadSource>,
 ): { text: string; references: Reference[] } {
+  const { path, first, lines, footer } = window
   const parts = label !== undefined && isWorthReferring(lines) ? [`[read #${label}]`] : []
   const references: Reference[] = []
   let done = 0
   function showUpTo(end: number): void {
     if (end > done) parts.push(numbered(lines.slice(done, end), first + done).join('\n'))
+    done = end
   }
 
-  for (const { source, at, start, count } of earlier?.runsIn(lines) ?? []) {
-    const same = lines.slice(start, start + count)
-    if (!isWorthReferring(same)) continue
-    const [here, there] = [span(first + start, count), span(source.first + at, count)]
-    showUpTo(start)
-    parts.push(`[lines ${here} unchanged: see ${here === there ? '' : `lines ${there} of `}${source.name} above]`)
-    const name = `${source.name} of ${path}`
-    references.push({ source: source.callId, name, at, text: same.join('\n'), number: source.first + at })
-    done = start + count
+  const { remarks, referable } = compare(window, earlier)
+  // A reference ends where there is something to say.
+  for (const end of new Set([...remarks.keys(), lines.length].toSorted((a, b) => a - b))) {
+    const from = done
+    for (const { source, at, start: offset, count } of earlier?.runsIn(referable.slice(from, end)) ?? []) {
+      const start = from + offset
+      const same = lines.slice(start, start + count)
+      if (!isWorthReferring(same)) continue
+      const [here, there] = [span(first + start, count), span(source.first + at, count)]
+      showUpTo(start)
+      parts.push(`[lines ${here} unchanged: see ${here === there ? '' : `lines ${there} of `}${source.name} above]`)
+      const name = `${source.name} of ${path}`
+      references.push({ source: source.callId, name, at, text: same.join('\n'), number: source.first + at })
+      done = start + count
+    }
+    showUpTo(end)
+    parts.push(...(remarks.get(end) ?? []))
   }
-  showUpTo(lines.length)
   const ending = references.length > 0 ? `${footer}\n${HOW_TO_SEE}` : footer
   const text = `<path>${path}</path>\n<type>file</type>\n<content>\n${parts.join('\n')}\n\n${ending}${CLOSING}`
   return { text, references }
 }
 
+/** No line of a read holds a line break, so this matches none. */
+const MUST_BE_SHOWN = '\n'
+
+/** Compares a read with each that it may refer to and with the latest, for "unchanged" must hold for that one too. */
+function compare(window: FileWindow, earlier?: LineIndex<ReadSource>) {
+  const remarks = new Map<number, Set<string>>()
+  const referable = [...window.lines]
+  const cited = new Set(earlier?.runsIn(window.lines).map(({ source }) => source))
+  const latest = earlier?.sources.at(-1)
+  for (const source of cited.size > 0 ? (earlier?.sources ?? []) : []) {
+    if (source !== latest && !cited.has(source)) continue
+    const changes = changesSince(source, window)
+    // Where several reads differ in one place, the newest is told of.
+    for (const [place] of changes.remarks) remarks.set(place, new Set())
+    for (const [place, remark] of changes.remarks) remarks.get(place)?.add(remark)
+    if (source === latest) for (const place of changes.rewritten) referable[place] = MUST_BE_SHOWN
+  }
+  return { remarks, referable }
+}
+
 /** Reads the short form back, as far as later reads can refer to it. */
 export function readSource(callId: string, text: string, { references }: TrimRecord): ReadSource | undefined {
-  const [label = '', ...body] = unwrap(text)?.body ?? []
+  const { body: sent = [], footer = '' } = unwrap(text) ?? {}
+  const [label = '', ...body] = sent.filter((line) => !REMARK.test(line))
   const name = LABEL.exec(label)?.[1]
   if (name === undefined) return undefined
   const [lines, meant]: [(string | undefined)[], string[]] = [[], []]
@@ -93,7 +123,7 @@ export function readSource(callId: string, text: string, { references }: TrimRec
       meant.push(shown)
     }
   }
-  return { callId, name, first: Number(/\d+/.exec(body[0] ?? '')), lines, meant }
+  return { callId, name, first: Number(/\d+/.exec(body[0] ?? '')), lines, meant, footer }
 }
 
 /** Whether the model was last given these very lines by reference, and so now asks to see them. */

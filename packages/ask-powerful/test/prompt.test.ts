@@ -71,10 +71,7 @@ describe('an excerpt', () => {
       async function* chunks() {
         for (let at = 0; at < text.length; at += size) yield text.slice(at, at + size)
       }
-      return readWindow(
-        { skipped: 0, chunks: chunks() },
-        { start, lines: 3, chars: 9, margin: { before: 4, after: 4 } },
-      )
+      return readWindow({ skipped: 0, chunks }, { start, lines: 3, chars: 9, margin: { before: 4, after: 4 } })
     }
     await fc.assert(
       fc.asyncProperty(file, fc.nat(5), fc.nat(5), async (text, skip, size) => {
@@ -95,6 +92,20 @@ describe('an excerpt', () => {
     ])
     expect(text).not.toContain('cut here')
     expect(status).toContain('a.html: line 2 is too long, and cut.')
+  })
+
+  // A block has 2 ** 18 bytes, so these put a CRLF on, before and across the end of one.
+  test.each([-2, -1, 0])('counts the rest of a line that ends %i bytes from the end of a block', async (shift) => {
+    const line = `${'a '.repeat(2 ** 19)}中`.padEnd(6 * 2 ** 20 - 2 + shift, ' b')
+    const { text } = await build({ 'a.txt': `${line}\r\nend\r\n` })
+    const [, shown = '', more] = /^1\| (.*)\[… (\d+) more characters on this line\]\n2\| end$/m.exec(text) ?? []
+    expect(shown.length + Number(more)).toBe(line.length)
+  })
+
+  test('far into a file has the true lines', async () => {
+    const log = Array.from({ length: 600_000 }, (_, index) => `第 ${index + 1} 行\n`).join('')
+    const { text } = await build({ 'a.log': log }, { files: [{ path: 'a.log', start: 599_999 }] })
+    expect(codeOf(text)).toEqual([599_999, 600_000].map((number) => [number, `第 ${number} 行`]))
   })
 
   test('with a long line of code spends the room on it', async () => {

@@ -1,6 +1,7 @@
 /** A file's text, from its start or from some way in. */
 export interface Stream {
-  chunks: AsyncIterable<string>
+  /** While `isCounting`, a number may stand for so many characters with no line end among them. */
+  chunks: (isCounting: () => boolean) => AsyncIterable<string | number>
   /** How many line ends come before the first chunk. */
   skipped: number
 }
@@ -44,7 +45,11 @@ export async function readWindow(
   let [counted, index, lineLength] = [0, 0, 0]
   let enough = chars + margin.after
 
-  for await (const chunk of withoutCarriageReturns(chunks)) {
+  for await (const chunk of withoutCarriageReturns(chunks(() => dropped.has(index)))) {
+    if (typeof chunk === 'number') {
+      dropped.set(index, (dropped.get(index) ?? 0) + chunk)
+      continue
+    }
     opening += chunk.slice(0, OPENING_CHARS - opening.length)
     let offset = 0
     while (skipped < start - 1 && offset < chunk.length) {
@@ -81,9 +86,13 @@ export async function readWindow(
   }
 }
 
-async function* withoutCarriageReturns(chunks: AsyncIterable<string>): AsyncIterable<string> {
+async function* withoutCarriageReturns(chunks: AsyncIterable<string | number>): AsyncIterable<string | number> {
   let held = ''
   for await (const chunk of chunks) {
+    if (typeof chunk === 'number') {
+      yield chunk
+      continue
+    }
     const text = withUnixLineEnds(held + chunk)
     held = text.endsWith('\r') ? '\r' : ''
     yield text.slice(0, text.length - held.length)

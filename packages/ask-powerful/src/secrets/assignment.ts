@@ -1,7 +1,7 @@
 // Reads the value in `label = value`, in the syntax of any config file or language.
 import { bareAt, quotedAt, type Setting } from './literals.ts'
-import { anyOf, matchAt, maybe, sticky } from './patterns.ts'
-import { BEHIND_SCHEME, type Judged, judged, judgedBare, SCHEME, type Site, wary } from './site.ts'
+import { anyOf, isAt, matchAt, maybe, sticky } from './patterns.ts'
+import { behind, BEHIND_SCHEME, type Judged, judged, judgedBare, SCHEME, type Site, wary } from './site.ts'
 import { isPasswordLike, isRandom } from './values.ts'
 
 const NAME_CLOSER = maybe(/\\?["'`]\]?|\]/, /\*\*/, /&quot;|%22/, /\[\d{0,4}\]/, / \{ get;[\w; ]{0,20}\}/)
@@ -28,21 +28,21 @@ const DETOUR = sticky(
 
 export function assigned(site: Site): Judged {
   const { text, label, before } = site
-  const operator = matchAt(OPERATOR, text, site.end)?.[0]
-  if (operator === undefined) return undefined
+  const next = behind(site, OPERATOR)
+  if (next === undefined) return undefined
+  const operator = text.slice(site.end, next)
   // `kind ? "password" : "text"` and `case "password":` give the label nothing.
-  if (operator.includes(':') && /(?:\? |\bcase )["']?$/.test(before)) return undefined
+  if (operator.includes(':') && isAt(/(?<=(?:\? |\bcase )["']?)/y, before, before.length)) return undefined
   // In `user, password = …` the first value is not the label's.
   if (operator === ' = ' && /^\s*\w+, $/.test(before)) return undefined
-  const next = site.end + operator.length
-  const start = next + (matchAt(DETOUR, text, next)?.[0].length ?? 0)
+  const start = isAt(DETOUR, text, next) ? DETOUR.lastIndex : next
   // In `"password=" + input + "…"` the quote closes a string.
   if (site.isInProse && !/["'`]/.test(operator) && matchAt(/["'`](?:[\s,;)\]}+]|\.\$|$)/y, text, start))
     return undefined
 
   const quoted = quotedAt(text, start)
   if (!quoted) {
-    const hasScheme = matchAt(SCHEME, text, start)
+    const hasScheme = isAt(SCHEME, text, start)
     return hasScheme
       ? judged(bareAt(text, SCHEME.lastIndex, 'word'), BEHIND_SCHEME)
       : assignedBare(site, operator, start)
@@ -63,7 +63,7 @@ function assignedBare(site: Site, operator: string, start: number): Judged {
   const cookieName = label.words.at(-1) === 'cookie' ? matchAt(/[\w.-]{1,60}=/y, text, start)?.[0] : undefined
   const bare = cookieName ? bareAt(text, start + cookieName.length, 'word') : bareAt(text, start, setting)
   if (!bare) return undefined
-  const isAlone = opensLine && matchAt(/[ \t]{0,40}(?:#|$)/my, text, bare.end) !== null
+  const isAlone = opensLine && isAt(/[ \t]{0,40}(?:#|$)/my, text, bare.end)
   const isInAddress = setting === 'connection' || setting === 'query'
 
   if (dialect === 'code' && !site.isInProse && !isInAddress) {
@@ -71,7 +71,7 @@ function assignedBare(site: Site, operator: string, start: number): Judged {
     return isValue ? judgedBare(site, bare, false) : { literal: bare, verdict: undefined }
   }
   const isInShell = isTight && (name.startsWith('-') || VARIABLE.test(name))
-  const isInPairs = isTight && (dialect !== 'code' || /\w=\S+ $/.test(before)) && /^[a-z]{5,}$/.test(bare.value)
+  const isInPairs = isTight && /^[a-z]{5,}$/.test(bare.value) && (dialect !== 'code' || /\w=\S+ $/.test(before))
   const isEntry = dialect === 'config' ? !/#.*\w /.test(before) : dialect === 'text' && isAlone
   const isChinese = label.words.length === 0
   return judgedBare(site, bare, isInAddress || isInShell || isInPairs || isEntry || isChinese || setting === 'default')
@@ -83,15 +83,16 @@ function settingOf(
   isTight: boolean,
   opensLine: boolean,
 ): Setting {
-  if (isTight && /(?:[?&]|&amp;)$/.test(before)) return 'query'
-  if (/(?:&quot;|%22|%3[AD])$/.test(text.slice(start - 6, start))) return 'encoded'
+  if (isTight && isAt(/(?<=[?&]|&amp;)/y, before, before.length)) return 'query'
+  if (isAt(/(?<=&quot;|%22|%3[AD])/y, text, start)) return 'encoded'
   if (before.endsWith('${')) return 'default'
-  if (isTight && (/=[^;]*; ?$/.test(before) || matchAt(/[^\s;]{1,200};[\w ]{1,30}=/y, text, start))) return 'connection'
+  if (isTight && (isAt(/(?<==[^;]*; ?)/y, before, before.length) || isAt(/[^\s;]{1,200};[\w ]{1,30}=/y, text, start)))
+    return 'connection'
   if (!opensLine || dialect === 'code') return 'word'
   // A command may follow `PGPASSWORD=…`, while a value in config may have spaces.
   if (dialect === 'config' && !(isTight && VARIABLE.test(name))) return 'line'
   if (isTight && !VARIABLE.test(name)) return 'word'
-  return matchAt(/[!#-&(-~]{1,9000}$/my, text, start) ? 'line' : 'word'
+  return isAt(/[!#-&(-~]{1,9000}$/my, text, start) ? 'line' : 'word'
 }
 
 /** Bare text in code is a name. What no name looks like stands in a string of several lines, such as inline YAML. */

@@ -18,7 +18,7 @@ const CONFIG = /(?:\.(?:ya?ml|properties|ini|toml|conf|cfg|cnf|config|service)|(
  * Chinese, escapes and the prefix that GitHub puts on a JWT all join the word behind them, which would hide a token
  * there from any rule that looks for the start of a word. Each is blanked with signs of the same length.
  */
-const HIDES_TOKENS = /[\u2e80-\ud7ff\ufeff]|\\[nrt]|%(?:20|22|3D)|ghs_\d{1,20}_/g
+const HIDES_TOKENS = /[\u2e80-\ud7ff\ufeff]+|\\[nrt]|%(?:20|22|3D)|ghs_\d{1,20}_/g
 
 /** The secrets in `text`, and what may be secrets, in order. `path` tells code from config. */
 export async function findSecrets(text: string, path = ''): Promise<Finding[]> {
@@ -38,8 +38,9 @@ async function findPlain(text: string, dialect: Dialect): Promise<Finding[]> {
   const found = withoutOverlaps([...known, ...labelled])
 
   // A guess knows less about where a secret ends than any rule does.
-  const isTaken = overlapWith(found.filter(({ isDoubtful }) => !isDoubtful))
-  const guesses = withoutOverlaps([...findNearby(text, cues, dialect === 'code'), ...findUnlabelled(text)])
+  const taken = found.filter(({ isDoubtful }) => !isDoubtful)
+  const isTaken = overlapWith(taken)
+  const guesses = withoutOverlaps([...findNearby(text, cues, taken, dialect === 'code'), ...findUnlabelled(text)])
   return [...found, ...guesses.filter(({ start, end }) => !isTaken(start, end))]
 }
 
@@ -49,7 +50,9 @@ const BASE64 = /(?<![\w+/.-])[A-Za-z\d+/]{24,}={0,2}/dg
 export function decoded(value: string): string | undefined {
   if (!/^[A-Za-z\d+/]{7,}={0,2}$/.test(value)) return undefined
   const bytes = Buffer.from(value, 'base64')
-  return isUtf8(bytes) && !/[^\P{Cc}\s]/u.test(bytes.toString()) ? bytes.toString() : undefined
+  if (!isUtf8(bytes)) return undefined
+  const text = bytes.toString()
+  return /[^\P{Cc}\s]/u.test(text) ? undefined : text
 }
 
 /** Base64 of a text that holds a secret, such as a service account's JSON. All such texts are searched as one. */

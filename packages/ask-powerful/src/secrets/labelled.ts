@@ -1,15 +1,13 @@
 // Finds secrets by the name that they are given: in config of any syntax, on command lines, in code and in prose.
-import { rememberRecent } from '@dsh-lean/core/internal'
 import { assigned } from './assignment.ts'
 import { type Finding, overlapWith } from './finding.ts'
-import { LABEL_STEM, labelOf } from './labels.ts'
-import { trackProse } from './literals.ts'
-import type { Cue } from './nearby.ts'
-import { matchAt } from './patterns.ts'
+import { type Label, LABEL_STEM, labelOf } from './labels.ts'
+import { trackLine, trackProse } from './literals.ts'
+import { addCue, type Cue } from './nearby.ts'
+import { isAt, matchAt } from './patterns.ts'
 import type { Dialect, Judged, Site } from './site.ts'
 import { afterSpace, asFallback, asNextArgument, inMarkup, inNextField, inOwnCall } from './syntaxes.ts'
 
-const LINE_BEFORE = /(?<=(.{0,60}))/y
 const NAME_START = /(?<=([\w.-]{0,60}))/y
 /** A method such as `.equals(` is not part of the name. */
 const NAME_END = /(?:[\w-]|\.(?!(?:equals|get|trim|to|encode|is|set|length)[A-Z(])(?=\w)){0,60}/y
@@ -24,26 +22,29 @@ export function findLabelled(
   const cues: Cue[] = []
   const isKnown = overlapWith(known)
   const isInProse = trackProse(text)
-  const labelNamed = rememberRecent(500, labelOf)
+  const lineBefore = trackLine(text, 60)
+  const labels = new Map<string, Label | undefined>()
   const stems = new RegExp(LABEL_STEM)
   // A value that is no secret may hold labels of its own, but text is read twice at most.
   let [readOnce, readTwice] = [0, 0]
 
   for (let stem = stems.exec(text); stem; stem = stems.exec(text)) {
     if (isKnown(stem.index, stems.lastIndex)) continue
-    const isHan = stem[0] > '\u2e80'
+    const isHan = text.charCodeAt(stem.index) > 0x2e80
     const start = stem.index - (isHan ? 0 : (matchAt(NAME_START, text, stem.index)?.[1]?.length ?? 0))
-    const end = stems.lastIndex + (isHan ? 0 : (matchAt(NAME_END, text, stems.lastIndex)?.[0].length ?? 0))
+    const end = !isHan && isAt(NAME_END, text, stems.lastIndex) ? NAME_END.lastIndex : stems.lastIndex
     const name = text.slice(start, end)
-    const label = labelNamed(name)
+    let label = labels.get(name)
+    if (!label && !labels.has(name)) labels.set(name, (label = labelOf(name)))
     stems.lastIndex = end
     if (!label) continue
-    const before = matchAt(LINE_BEFORE, text, start)?.[1] ?? ''
+    const before = lineBefore(start)
     // The user in an address, such as `oauth2`, is no label.
     if (before.endsWith('://')) continue
     const found = valueAt({ text, dialect, label, name, before, end, isInProse: isInProse(start) })
     // `MyPassword123` is more likely a value than a label.
-    if (label.takes !== 'random' && !/^pin|^[a-z]+\d[a-z\d]*$/i.test(name)) cues.push({ label, start, end })
+    if (label.takes !== 'random' && !/^pin|^[a-z]+\d[a-z\d]*$/i.test(name))
+      addCue(cues, start, { label, end, limit: text.length })
     if (!found) continue
     const { literal, verdict } = found
     const isDoubtful = verdict === 'doubtful'

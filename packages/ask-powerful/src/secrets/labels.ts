@@ -106,9 +106,10 @@ export type Verdict = 'secret' | 'doubtful' | undefined
 
 /** Judges a literal that is given to a label. `isData` says that it stands bare in config or on a command line. */
 export function judge(whole: string, label: Label, isData = false): Verdict {
+  if (whole.length < (label.takes === 'literal' ? 3 : 4)) return undefined
   const value = whole.slice(0, 200)
-  if (label.kind !== 'token' && !/^[{[]|^--|:\/\//.test(value) && isNoise(value)) return 'secret'
-  if (value.length < 3 || /^\{\\?"/.test(value) || isStandIn(value) || /^--|^[a-z_]+=$/.test(value)) return undefined
+  if (label.kind !== 'token' && isNoise(value) && !/^[{[]|^--|:\/\//.test(value)) return 'secret'
+  if (/^\{\\?"/.test(value) || isStandIn(value) || /^--|^[a-z_]+=$/.test(value)) return undefined
   if (isRandom(value, 16)) return isName(value, label, isData) ? undefined : 'secret'
   const isPassword = label.kind === 'password'
   if (label.takes === 'random') {

@@ -29,10 +29,9 @@ const PAIR = new RegExp(
 const BEARER = /\b(?:Bearer|Basic) ([\w.~+/-]{12,}=*)/dg
 
 function inAddresses(text: string): Finding[] {
+  const beforeHost = text.includes('@') ? [URL_PASSWORD, DSN_PASSWORD] : []
   return [
-    ...[URL_PASSWORD, DSN_PASSWORD, ORACLE_PASSWORD, PAIR].flatMap((pattern) =>
-      findAll(text, pattern, 'password', isLiteral),
-    ),
+    ...[...beforeHost, ORACLE_PASSWORD, PAIR].flatMap((pattern) => findAll(text, pattern, 'password', isLiteral)),
     ...[URL_TOKEN, BEARER].flatMap((pattern) =>
       findAll(text, pattern, 'token', (value) => isRandom(value, 12) && isLiteral(value)),
     ),

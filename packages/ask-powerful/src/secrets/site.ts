@@ -1,7 +1,7 @@
 // A label where it stands in a text, and the judging of a value that was read behind it.
 import { judge, type Label, type Verdict } from './labels.ts'
 import type { Literal } from './literals.ts'
-import { anyOf, matchAt } from './patterns.ts'
+import { anyOf, isAt, matchAt } from './patterns.ts'
 import { isPasswordLike, isRandom } from './values.ts'
 
 /** In `config` a bare word is a value, in `code` it is a variable, and `text` may hold either. */
@@ -24,11 +24,12 @@ export type Judged = { literal: Literal; verdict: Verdict } | undefined
 
 /** The offset behind `pattern`, if that follows the label. */
 export function behind({ text, end }: Site, pattern: RegExp): number | undefined {
-  return matchAt(pattern, text, end) ? pattern.lastIndex : undefined
+  return isAt(pattern, text, end) ? pattern.lastIndex : undefined
 }
 
 /** The label, for places where most values are not secrets. */
-export const wary = (label: Label): Label => (label.takes === 'literal' ? { ...label, takes: 'password-like' } : label)
+export const wary = (label: Label): Label =>
+  label.takes === 'literal' ? { kind: label.kind, words: label.words, takes: 'password-like' } : label
 
 /** The word that opens an `Authorization` header, and stays. */
 export const SCHEME: RegExp = /(?:Bearer|Basic|Token|Bot|ApiKey|Api-Key|OAuth|SSWS|APPCODE|Key) /iy
@@ -63,11 +64,17 @@ function isExpression(value: string, isData: boolean): boolean {
 }
 
 /** `isData` says that a bare word here is a value, and neither a variable nor a word of a sentence. */
-export function judgedBare({ label, dialect }: Site, literal: Literal | undefined, isData: boolean): Judged {
+export function judgedBare(
+  site: Site,
+  literal: Literal | undefined,
+  isData: boolean,
+  label: Label = site.label,
+): Judged {
   if (!literal || literal.isQuoted) return judged(literal, label)
   const value = literal.value.slice(0, 200)
-  const verdict = isExpression(value, isData) ? undefined : judge(value, label, isData)
-  const isSettled = !verdict || isData || isPasswordLike(value) || isRandom(value, 12) || /^\d+$/.test(value)
+  const verdict = judge(value, label, isData)
+  if (!verdict || isExpression(value, isData)) return { literal, verdict: undefined }
+  const isSettled = isData || isPasswordLike(value) || isRandom(value, 12) || /^\d+$/.test(value)
   if (isSettled) return { literal, verdict }
-  return { literal, verdict: dialect !== 'code' && /\d/.test(value) ? 'doubtful' : undefined }
+  return { literal, verdict: site.dialect !== 'code' && /\d/.test(value) ? 'doubtful' : undefined }
 }

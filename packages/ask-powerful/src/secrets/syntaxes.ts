@@ -1,7 +1,7 @@
 // The ways in which a value follows its label, other than by assignment.
 import { isAbout } from './labels.ts'
 import { bareAt, quotedAt } from './literals.ts'
-import { anyOf, matchAt, maybe, sticky } from './patterns.ts'
+import { anyOf, isAt, matchAt, maybe, sticky } from './patterns.ts'
 import { behind, type Judged, judged, judgedBare, type Site, wary } from './site.ts'
 
 const TAG_START = /(?:<(?:\w+:)?|(?:name|key)(?:=["']|>))$/
@@ -40,7 +40,7 @@ const VALUE_FIELD = sticky(
 export function inNextField(site: Site): Judged {
   const { text, label, before } = site
   const opened = behind(site, BLOCK_START)
-  if (!matchAt(VALUE_FIELD, text, opened ?? site.end)) return undefined
+  if (!isAt(VALUE_FIELD, text, opened ?? site.end)) return undefined
   if (opened === undefined && !NAME_FIELD.test(before)) return undefined
   const start = VALUE_FIELD.lastIndex
   const quoted = quotedAt(text, start)
@@ -82,7 +82,7 @@ export function afterSpace(site: Site): Judged {
   const { text, label, name, before, dialect, isInProse } = site
   const start = behind(site, SPACE) ?? (label.words.length === 0 ? site.end : undefined)
   if (start === undefined) return undefined
-  const isFlag = /^--?[a-z]/i.test(name) && /(?:^|[\s"'])$/.test(before)
+  const isFlag = name.startsWith('-') && /^--?[a-z]/i.test(name) && /(?:^|[\s"'])$/.test(before)
   const isSentence = text.slice(site.end, start).trim() !== ''
 
   const quoted = quotedAt(text, start)
@@ -96,10 +96,10 @@ export function afterSpace(site: Site): Judged {
   const bare = dialect === 'code' && !isInProse ? undefined : bareAt(text, start, 'word')
   if (!bare) return undefined
   const isOption = isFlag && dialect !== 'code' && !SAID_OF_FLAGS.test(bare.value)
-  if (isOption || (!isSentence && matchAt(/;?$/my, text, bare.end) && isDirective(site)))
+  if (isOption || (!isSentence && isAt(/;?$/my, text, bare.end) && isDirective(site)))
     return judgedBare(site, bare, true)
   if (label.kind === 'password' && /^\d{6,}$/.test(bare.value)) return judgedBare(site, bare, false)
-  return /[^a-z]/.test(bare.value) ? judgedBare({ ...site, label: wary(label) }, bare, false) : undefined
+  return /[^a-z]/.test(bare.value) ? judgedBare(site, bare, false, wary(label)) : undefined
 }
 
 /** Whether a line that ends in the label and one word is config, and not a sentence. */

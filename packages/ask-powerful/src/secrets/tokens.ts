@@ -27,13 +27,15 @@ const PREFIXED = new RegExp(
 )
 const VENDORS = Object.keys(PREFIXES)
 
-const SHAPES: [string, RegExp][] = [
+/** A slow pattern has a `clue`, which each of its matches holds and which is quick to look for. */
+const SHAPES: [kind: string, pattern: RegExp, clue?: RegExp][] = [
   ['jwt', /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{2,}(?:\.[\w+/-]*){0,3}(?<!\.)/dg],
   [
     'azure',
     /(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{31,34}|(?<![\w+/])[\w+/]{32,52}(?:JQQJ99|AzCa|\+AS[bt]|ACDb)[\w+/]{5,30}={0,2}/dg,
+    /Q~|JQQJ99|AzCa|\+AS[bt]|ACDb/,
   ],
-  ['zhipu', /\b[\da-f]{32}\.[A-Za-z\d]{16}\b/dg],
+  ['zhipu', /\b[\da-f]{32}\.[A-Za-z\d]{16}\b/dg, /[\da-f]\.[A-Za-z\d]/],
   // Most vendors now put a short word before a long random text.
   [
     'api-key',
@@ -49,6 +51,7 @@ const SHAPES: [string, RegExp][] = [
   [
     'api-key',
     /\b(?:SK[\da-f]{32}|SEC[\da-f]{64}|[\da-f]{32}-us\d\d?|pat\w{14}\.[\da-f]{64}|\w{14}\.atlasv1\.[\w-]{60,70})\b/dg,
+    /SK[\da-f]{4}|SEC[\da-f]|-us\d|pat\w{14}\.|\.atlasv1/,
   ],
   [
     'webhook',
@@ -76,7 +79,7 @@ export function findTokens(text: string): Finding[] {
   })
   return [
     ...prefixed,
-    ...SHAPES.flatMap(([kind, pattern]) =>
+    ...SHAPES.filter(([, , clue]) => clue?.test(text) ?? true).flatMap(([kind, pattern]) =>
       findAll(text, pattern, kind, (value) => kind === 'jwt' || isRandom(value, 16)),
     ),
     ...findAll(text, PASSWORD_HASH, 'password-hash', () => true),

@@ -70,10 +70,12 @@ export function isRandom(value: string, shortest: number): boolean {
   )
     return false
   if (/^(?:(?:[a-z\d]{1,12}|[A-Z\d]{1,12})_){3}\w+$/.test(start) && !/[^_]{16}/.test(start)) return false
-  const words = wordsOf(start)
-  const spoken = words.filter(isSpeakable).join('').length
-  const numbers = words.filter((word) => /\d/.test(word)).length
-  const letters = words.join('').replace(/\d/g, '').length
+  let [letters, spoken, numbers] = [0, 0, 0]
+  for (const word of wordsOf(start)) {
+    if (word.charAt(0) <= '9') numbers += 1
+    else letters += word.length
+    if (isSpeakable(word)) spoken += word.length
+  }
   return letters > 3 && spoken < letters * (numbers > 2 ? 0.9 : numbers > 0 ? 0.6 : 0.4)
 }
 
@@ -110,8 +112,7 @@ export function isPasswordLike(value: string): boolean {
 
 /** Whether this is long and drawn from the whole keyboard, and so may hold what looks like a reference or a sentence. */
 export function isNoise(value: string): boolean {
-  const words = wordsOf(value)
-  return value.length > 39 && words.length > value.length / 3 && new Set(value).size > 32 && /\d/.test(value)
+  return value.length > 39 && wordsOf(value).length > value.length / 3 && new Set(value).size > 32 && /\d/.test(value)
 }
 
 /** Whether this is what it seems in a place that only a password takes. */

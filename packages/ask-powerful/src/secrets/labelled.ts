@@ -6,7 +6,7 @@ import { trackLine, trackProse } from './literals.ts'
 import { addCue, type Cue } from './nearby.ts'
 import { isAt, matchAt } from './patterns.ts'
 import type { Dialect, Judged, Site } from './site.ts'
-import { afterSpace, asFallback, asNextArgument, inMarkup, inNextField, inOwnCall } from './syntaxes.ts'
+import { afterSpace, asFallback, asNextArgument, inMarkup, inNextField, inOwnCall, RARE_SYNTAX } from './syntaxes.ts'
 
 const NAME_START = /(?<=([\w.-]{0,60}))/y
 /** A method such as `.equals(` is not part of the name. */
@@ -57,11 +57,12 @@ export function findLabelled(
 }
 
 const READERS = [inMarkup, inNextField, assigned, inOwnCall, asNextArgument, afterSpace, asFallback]
+const USUAL_READERS = [assigned, afterSpace, asFallback]
 
 /** Tries each way in which a value can follow its label, until one gives a secret. */
 function valueAt(site: Site): Judged {
   let first: Judged
-  for (const read of READERS) {
+  for (const read of isAt(RARE_SYNTAX, site.text, site.end) ? READERS : USUAL_READERS) {
     const found = read(site)
     if (found?.verdict === 'secret') return found
     if (found?.verdict || !first) first = found ?? first

@@ -135,3 +135,6 @@ export function asFallback(site: Site): Judged {
   if (argument === undefined) return undefined
   return judged(quotedAt(text, argument), text.endsWith('default=', argument) ? label : wary(label))
 }
+
+/** What must follow a label for `inMarkup`, `inNextField`, `inOwnCall` or `asNextArgument` to find anything. */
+export const RARE_SYNTAX: RegExp = sticky(anyOf(TAG_END, BLOCK_START, VALUE_FIELD, CALL, NEXT_ARGUMENT))

@@ -27,7 +27,7 @@ export function missingPart(ctx: Context, feature: HostFeature): string | undefi
   const [name, ...members] = FEATURES[feature]
   const service = ctx.get(name) as Record<string, unknown> | undefined
   if (!service) return name
-  const missing = members.find((names) => names.split('|').every((member) => service[member] === undefined))
+  const missing = members.find((names) => names.split('|').every((member) => !service[member]))
   return missing && `${name}.${missing.split('|').at(-1)}`
 }
 

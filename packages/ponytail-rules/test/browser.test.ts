@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { boot, openPage, type Rig, type WebPage, writeFiles } from '@dsh-lean/testkit'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { levelIn, read, skillText, timesSent } from './support.ts'
 
 let rig: Rig
@@ -74,8 +74,13 @@ test('in Chinese, cards fit a phone, and the Plugins page has the settings', asy
   await using web = await openPage(rig, { locale: 'zh-CN', colorScheme: 'dark' })
   const [{ page }, card] = [web, cardOf(web)]
   await page.getByRole('button', { name: '新建会话' }).first().click()
-  await page.locator('[data-composer-input][contenteditable=true]').last().pressSequentially('/pony')
-  await page.getByRole('option').filter({ hasText: '极简代码规则' }).waitFor()
+  // The new session's composer replaces the old one a moment later, and drops what was typed meanwhile.
+  await vi.waitFor(async () => {
+    const composer = page.locator('[data-composer-input][contenteditable=true]').last()
+    await composer.fill('')
+    await composer.pressSequentially('/pony')
+    await page.getByRole('option').filter({ hasText: '极简代码规则' }).waitFor({ timeout: 3000 })
+  }, 30_000)
   await web.send('/ponytail baseline lite')
   await expect.poll(card).toContain('基线已设为 lite')
 
